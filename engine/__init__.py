@@ -1,0 +1,1 @@
+"""The mathematics, the data and the training run. No Qt, no printing."""

@@ -1,0 +1,1 @@
+"""Widgets that draw a snapshot and say what the user asked for."""
