@@ -1,1 +1,8 @@
-"""mlpviz."""
+"""mlpviz from Python. Nothing here loads Qt until `show` is called."""
+
+from engine.errors import UserError
+from engine.maths.gradient_check import check_gradients
+from engine.maths.marking import check_my_gradients
+from engine.maths.network import Network
+
+__all__ = ["Network", "UserError", "check_gradients", "check_my_gradients"]

@@ -81,6 +81,8 @@ class Dataset:
     image: ImageShape | None = None
     # The key of the built-in dataset that this is.
     builtin: str | None = None
+    # The settings that decide the rows of a generated dataset.
+    shaped_by: tuple[str, ...] = ()
     # How the file was read, as JSON values.
     import_options: Mapping[str, Any] = field(default_factory=dict)
 

@@ -1,0 +1,1 @@
+"""What a network has learned, and what is wrong with it, worked out for the views to draw."""

@@ -1,0 +1,1 @@
+"""A run: training, stopping, history, and stepping through it in either direction."""

@@ -1,0 +1,5 @@
+import sys
+
+from mlpviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""Small widgets that the whole window shares. All of them show users' text as text, never as markup."""
+
+import html
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """`look` is one of those in assets/style.qss: muted, heading, strong, problem."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("look", look)
+    return made
+
+
+def button(text: str, tip: str = "", look: str = "") -> QPushButton:
+    """A click does not take the keyboard's focus, so Space and the arrows go on driving the run."""
+    made = QPushButton(text)
+    made.setProperty("look", look)
+    made.setToolTip(tooltip(tip))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    return made
+
+
+def frame(look: str) -> QFrame:
+    made = QFrame()
+    made.setProperty("look", look)
+    return made
+
+
+def combo(name: str, tip: str = "") -> QComboBox:
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setToolTip(tooltip(tip))
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(4)
+    ignore_wheel(made)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Plain text in the form that makes Qt wrap it and never read it as markup."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def one_line(text: str) -> str:
+    return "↵".join(text.splitlines())
+
+
+def menu_text(text: str) -> str:
+    """Text for a menu, tab or button, where a lone & would vanish."""
+    return one_line(text).replace("&", "&&").replace("\t", " ")
+
+
+def ignore_wheel(widget: QWidget) -> None:
+    """Let the mouse wheel scroll past this field instead of changing it."""
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.installEventFilter(_WheelGuard(widget))
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+class Line(QWidget):
+    """One line of text that may change at every frame: it never moves its neighbours, and is cut short with …"""
+
+    def __init__(self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self._text, self._align = text, align
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 2)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            is_cut = self.fontMetrics().horizontalAdvance(self._text) > self.width()
+            self.setToolTip(tooltip(self._text) if is_cut else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(one_line(self._text), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)

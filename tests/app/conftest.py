@@ -1,0 +1,19 @@
+import threading
+
+import pytest
+
+from mlpviz.theme import LIGHT, apply_theme, theme
+
+
+@pytest.fixture(scope="session", autouse=True)
+def styled(qapp):
+    qapp.setStyle("Fusion")
+    apply_theme(LIGHT)
+
+
+@pytest.fixture(autouse=True)
+def leaves_nothing_behind():
+    yield
+    if theme() is not LIGHT:
+        apply_theme(LIGHT)
+    assert [thread.name for thread in threading.enumerate() if thread.name == "mlpviz-worker"] == []
