@@ -34,6 +34,8 @@ def split_rows(dataset: Dataset, settings: Settings) -> tuple[Indices, Indices, 
         rows, fewest = _interleave(rows, dataset.targets[0].as_category().values[rows].astype(np.intp))
     training = max(fewest, len(rows) - validation - test)
     first, second, third = np.split(rows, [training, training + validation])
+    used = max(fewest, round(training * settings.train_share / 100))
+    first = first[-used:] if dataset.task == "time-series" else first[:used]
     return np.sort(first), np.sort(second), np.sort(third)
 
 

@@ -97,6 +97,10 @@ class Settings:
         20.0, "data", "Test %", Number(0, 80),
         "The share of rows held back for the final score. They have no part in training, scaling or stopping.",
         more=True)
+    train_share: float = _declare(
+        100.0, "data", "Train on %", Number(1, 100),
+        "The share of the training rows to use. The validation and test rows stay the same, so it shows what more "
+        "data is worth.", more=True)
     scaling: str = _declare(
         "standard", "data", "Scaling", Choice({"standard": "Standardise", "range": "0 to 1", "none": "None"}),
         "Puts columns of numbers on one scale, so that no input drowns the rest. Fitted on the training rows alone.",

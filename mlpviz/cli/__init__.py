@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from engine.errors import UserError
 
-COMMANDS = ("train", "inspect")
+COMMANDS = ("train", "inspect", "predict", "explain", "sweep", "export")
 
 
 class Parser(argparse.ArgumentParser):
