@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextListFormat
 from PySide6.QtWidgets import (
     QDialog,
@@ -26,6 +26,7 @@ from engine.data.reading.wording import counted
 from mlpviz.background import Background
 from mlpviz.dialogs.import_fields import ImportFields
 from mlpviz.dialogs.import_preview import PreviewTable
+from mlpviz.widgets import label
 
 # After a change to one of these the columns may be others, so choices about the old ones are dropped.
 _RESHAPING = ("sheet", "encoding", "separator", "header", "skip")
@@ -109,7 +110,7 @@ class ImportDialog(QDialog):
             self.imported.emit(self._preview.dataset)
 
     def done(self, result: int) -> None:
-        self._background.close()
+        self._background.cancel()
         super().done(result)
 
     def _read(self, options: ImportOptions) -> None:
@@ -177,11 +178,10 @@ def _with_targets(options: ImportOptions, targets: tuple[str, ...]) -> ImportOpt
 
 
 def _label(look: str) -> QLabel:
-    label = QLabel(textFormat=Qt.TextFormat.PlainText)
-    label.setProperty("look", look)
+    made = label(look=look)
     # A long name must not widen the dialog.
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return made
 
 
 def _summary(dataset: Dataset) -> str:

@@ -1,15 +1,15 @@
 """The fields of the import dialog. Each shows what was proposed until the user chooses something else."""
 
-import html
 from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QRegularExpression, Qt, Signal, Slot
-from PySide6.QtGui import QRegularExpressionValidator, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLabel, QLineEdit, QWidget
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from engine.data.reading import ImportOptions, Preview
 from engine.data.reading.options import OPTIONS
+from mlpviz.widgets import combo, frame, label, one_line, tooltip
 
 _SECTIONS = {
     "LEARN": ("target", "task"),
@@ -22,31 +22,6 @@ _OCCASIONAL = ("sheet", "encoding", "separator", "dates")
 _FIELD_WIDTH = 164
 
 
-def plain_tip(text: str) -> str:
-    """A tooltip that shows its text as written, and wraps."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
-
-
-class Choice(QComboBox):
-    """A list whose first entry hands the choice back to the reader."""
-
-    values: list[Any]
-
-    def offer(self, choices: Mapping[str, Any], shown: Any) -> None:
-        self.values = [None, *choices.values()]
-        texts = ["Automatic", *choices]
-        if shown not in self.values:
-            self.values.append(shown)
-            texts.append(", ".join(shown) if isinstance(shown, tuple) else str(shown))
-        if texts != [self.itemText(row) for row in range(self.count())]:
-            self.clear()
-            self.addItems(texts)
-        self.setCurrentIndex(self.values.index(shown))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
 class ImportFields(QWidget):
     """Emits the names and new values of the options that the user changes."""
 
@@ -54,7 +29,8 @@ class ImportFields(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.choices: dict[str, Choice] = {}
+        self.choices: dict[str, QComboBox] = {}
+        self._offered: dict[str, list[Any]] = {}
         self.entries: dict[str, QLineEdit] = {}
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -62,32 +38,28 @@ class ImportFields(QWidget):
         self._form.setVerticalSpacing(7)
         for heading, names in _SECTIONS.items():
             if self._form.rowCount():
-                rule = QFrame()
-                rule.setProperty("look", "rule")
-                self._form.addRow(rule)
-            label = QLabel(heading)
-            label.setProperty("look", "heading")
-            self._form.addRow(label)
+                self._form.addRow(frame("rule"))
+            self._form.addRow(label(heading, "heading"))
             for name in names:
                 self._add_field(name)
 
     def _add_field(self, name: str) -> None:
-        field: QLineEdit | Choice
+        option = OPTIONS[name]
+        field: QLineEdit | QComboBox
         if name in _TYPED:
             field = self.entries[name] = QLineEdit(placeholderText=_TYPED[name])
             field.editingFinished.connect(self._on_typed)
             if name == "skip":
                 field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), field))
         else:
-            field = self.choices[name] = Choice(maxVisibleItems=16)
-            field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            field = self.choices[name] = combo(option.label)
+            field.setMaxVisibleItems(16)
             field.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
             field.activated.connect(self._on_chosen)
-        option = OPTIONS[name]
         field.setObjectName(name)
         field.setFixedWidth(_FIELD_WIDTH)
         field.setAccessibleName(option.label)
-        field.setToolTip(plain_tip(option.help + (" Put ; between several." if name in ("missing", "keep") else "")))
+        field.setToolTip(tooltip(option.help + (" Put ; between several." if name in ("missing", "keep") else "")))
         self._form.addRow(option.label, field)
 
     def show_options(self, given: ImportOptions, preview: Preview) -> None:
@@ -100,7 +72,7 @@ class ImportFields(QWidget):
             elif name == "target":
                 offered = {column.name: (column.name,) for column in (dataset.columns if dataset else ())}
             shown = getattr(used, name)
-            choice.offer(offered, None if shown == () else shown)
+            self._offer(name, offered, None if shown == () else shown)
             if name in _OCCASIONAL:
                 undecided = dataset is None and not preview.sheets and name in ("encoding", "separator")
                 self._form.setRowVisible(choice, shown is not None or undecided)
@@ -111,11 +83,22 @@ class ImportFields(QWidget):
                 value = getattr(given, name)
                 entry.setText("; ".join(value) if isinstance(value, tuple) else "" if value is None else str(value))
 
+    def _offer(self, name: str, choices: Mapping[str, Any], shown: Any) -> None:
+        """Fill a list, whose first entry hands the choice back to the reader."""
+        choice, values, texts = self.choices[name], [None, *choices.values()], ["Automatic", *choices]
+        if shown not in values:
+            values.append(shown)
+            texts.append(", ".join(shown) if isinstance(shown, tuple) else str(shown))
+        if values != self._offered.get(name):
+            self._offered[name] = values
+            choice.clear()
+            choice.addItems([one_line(text) for text in texts])
+        choice.setCurrentIndex(values.index(shown))
+
     @Slot(int)
     def _on_chosen(self, row: int) -> None:
-        choice = self.sender()
-        assert isinstance(choice, Choice)
-        name, value = choice.objectName(), choice.values[row]
+        name = self.sender().objectName()
+        value = self._offered[name][row]
         self.changed.emit(name, (value or ()) if name == "target" else value)
 
     @Slot()

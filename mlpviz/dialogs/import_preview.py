@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, Q
 
 from engine.data.dataset import Dataset
 from engine.data.reading.options import OPTIONS, choice_name
-from mlpviz.dialogs.import_fields import plain_tip
 from mlpviz.theme import mix, theme
+from mlpviz.widgets import one_line, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole
@@ -42,10 +42,10 @@ class PreviewModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             name = self.dataset.columns[section].name[:_LONGEST_CELL]
-            return name if role == Data.DisplayRole else plain_tip(name)
+            return name if role == Data.DisplayRole else tooltip(name)
         if section < len(_SETTINGS):
             option = OPTIONS[_SETTINGS[section][0]]
-            return option.label if role == Data.DisplayRole else plain_tip(option.help)
+            return option.label if role == Data.DisplayRole else tooltip(option.help)
         row, lines = section - len(_SETTINGS), self.dataset.lines
         return str(row + 1 if lines is None else lines[row]) if role == Data.DisplayRole else "The line in the file"
 
@@ -56,10 +56,10 @@ class PreviewModel(QAbstractTableModel):
         if index.row() < len(_SETTINGS):
             option, attribute = _SETTINGS[index.row()]
             shown = choice_name(option, getattr(column, attribute))
-            return {Data.DisplayRole: shown, Data.ToolTipRole: plain_tip(OPTIONS[option].help)}.get(Data(role))
+            return {Data.DisplayRole: shown, Data.ToolTipRole: tooltip(OPTIONS[option].help)}.get(Data(role))
         if role in (Data.DisplayRole, Data.ToolTipRole):
             cell = column.cell(index.row() - len(_SETTINGS))[:_LONGEST_CELL]
-            return (cell.replace("\n", " ") or "–") if role == Data.DisplayRole else plain_tip(cell or "A gap")
+            return (one_line(cell) or "–") if role == Data.DisplayRole else tooltip(cell or "A gap")
         if role == Data.ForegroundRole and column.role == "ignore":
             return mix(theme().card, theme().muted, 0.8)
         if role == Data.BackgroundRole and column.role == "target":
@@ -113,6 +113,7 @@ class PreviewTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.verticalHeader().setStyleSheet("QHeaderView::section { border: none; }")
+        self.horizontalHeader().setStyleSheet("QHeaderView::section { color: palette(text); padding: 6px; }")
         pill = _Pill(self)
         for row in range(len(_SETTINGS)):
             self.setItemDelegateForRow(row, pill)

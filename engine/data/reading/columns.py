@@ -1,5 +1,6 @@
 """Gives each column of cells its kind and its values, and notes whatever was changed on the way."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,16 +11,18 @@ import polars as pl
 from engine.arrays import Floats
 from engine.data.dataset import Column, Kind, number_text
 from engine.data.reading.cells import Cells, spread
-from engine.data.reading.dates import read_dates
+from engine.data.reading.dates import numbered_days, read_dates
 from engine.data.reading.labels import read_labels, read_text
 from engine.data.reading.numbers import evident_decimal, read_numbers
 from engine.data.reading.options import PROPOSED, ImportOptions, choice_name
+from engine.data.reading.proposal import spoken
 from engine.data.reading.spelling import DASHES, GAPS, MOMENT, NUMBER_GAPS, is_gap, is_value
 from engine.data.reading.wording import counted, listed, named, on_lines, quoted
 
 # Past this, a variance overflows.
 _LARGEST = 1e150
 _MOST_NOTES = 12
+_DATE_NAME = re.compile(r"(^| )(date|datum|fecha)( |$)|日期")
 
 
 def unique_names(titles: Sequence[str], notes: list[str]) -> list[str]:
@@ -73,10 +76,16 @@ class ColumnReader:
         if cells.dtype == pl.String and self._markers:
             cells = self._without(cells, set(self._markers) - set(known))
         looks = _looks(cells) if kind is None else kind
+        if kind == "date" or (kind is None and looks == "number" and _DATE_NAME.search(spoken(name))):
+            numbers = read_numbers(cells, self._decimal).values
+            if np.count_nonzero(~np.isnan(numbers)) == cells.count() and (days := numbered_days(numbers)) is not None:
+                column, row = Column(name, "date", "input", days), int(np.argmax(~np.isnan(days)))
+                self._notes.append(f"Read the numbers in {quoted(name)} as dates, {cells[row]} as {column.cell(row)}.")
+                return column
         if looks == "date" and (dates := self._dates(name, cells, forced=kind is not None)) is not None:
             return Column(name, "date", "input", dates)
-        if looks == "number" and (numbers := self._numbers(name, cells, forced=kind is not None)) is not None:
-            return Column(name, "number", "input", numbers)
+        if looks == "number" and (values := self._numbers(name, cells, forced=kind is not None)) is not None:
+            return Column(name, "number", "input", values)
         if cells.dtype != pl.String:
             cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return self._words(name, cells, kind, known)
@@ -178,10 +187,11 @@ def _looks(cells: pl.Series) -> Kind:
     """What is worth trying, going by a few of the cells."""
     if cells.dtype != pl.String:
         return "number"
+    start = cells.head(60)
+    if start.cast(pl.Float64, strict=False).count() == len(start):
+        return "number"
     present = cells.drop_nulls()
     sample = present.gather(spread(len(present), 60))
-    if not sample.cast(pl.Float64, strict=False).null_count():
-        return "number"
     words = [cell for cell in sample if not is_gap(cell)]
     if sample.str.contains(f"^{MOMENT}$").sum() > len(words) / 2:
         return "date"

@@ -24,6 +24,9 @@ _REWRITES = (
 )
 # The years 1000 to 9998, which leaves room for a time zone.
 _FIRST_DAY, _LAST_DAY = -354_285, 2_932_531
+# Spreadsheets count days from 1900. These are the counts of the years 1927 to 2119.
+_SERIAL_DAYS = range(10_000, 80_000)
+_SERIAL_OF_DAY_ZERO = 25_569
 
 
 class Dates(NamedTuple):
@@ -60,6 +63,19 @@ def read_dates(cells: pl.Series, order: str | None, usual_order: str | None = No
     order = usual_order or "day-first"
     differing = np.flatnonzero(np.abs(readings["day-first"] - readings["month-first"]) > 0)
     return Dates(readings[order], order, int(differing[0]) if len(differing) else None)
+
+
+def numbered_days(numbers: Floats) -> Floats | None:
+    """The days that numbers stand for, if all are a spreadsheet's count of days or all are like 20240131."""
+    known = numbers[~np.isnan(numbers)]
+    if not len(known):
+        return None
+    if known.min() >= _SERIAL_DAYS.start and known.max() < _SERIAL_DAYS.stop:
+        return numbers - _SERIAL_OF_DAY_ZERO
+    if known.min() < 1800_00_00 or known.max() > 2200_00_00 or (known % 1).any():
+        return None
+    days = pl.Series(numbers).fill_nan(None).cast(pl.Int32).cast(pl.String).str.to_date("%Y%m%d", strict=False)
+    return days.cast(pl.Int32).cast(pl.Float64).to_numpy() if days.count() == len(known) else None
 
 
 def _day_numbers(days: pl.Series, order: str) -> pl.Series:

@@ -57,6 +57,8 @@ def read_cells(source: Source, options: ImportOptions, progress: Progress) -> Ce
 def _file_bytes(path: Path) -> bytes:
     try:
         check_bytes(path.stat().st_size)
+        if path.is_file():
+            return path.read_bytes()
         with path.open("rb") as file:
             return _within_limit(file, "The file")
     except OSError as error:
@@ -107,7 +109,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         ).best()
         if match is None:
             raise UserError("The file is not text in a usual encoding. If it is a table, set its encoding.")
-        return str(match).encode(), match.encoding
+        return data if match.encoding == "utf_8" else str(match).encode(), match.encoding
     try:
         return data.decode(encoding).encode(), encoding
     except UnicodeDecodeError as error:
@@ -122,7 +124,8 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 def _text_cells(text: bytes, options: ImportOptions, notes: tuple[str, ...], progress: Progress) -> Cells:
     text = text.removeprefix("\ufeff".encode()).rstrip(b"\x1a\x00")
     if b"\x00" in text:
-        raise UserError("The file holds binary data, not a table. If it is text, set its encoding.")
+        line = text.count(b"\n", 0, text.index(0)) + 1
+        raise UserError(f"Line {line} holds a zero byte, so the file is damaged, not text, or in another encoding.")
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     cells = (arff.read if arff.is_arff(text) else delimited.read)(text, options, progress)

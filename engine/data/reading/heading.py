@@ -11,7 +11,9 @@ from engine.data.reading.spelling import is_gap, is_unit, is_value, name_key
 Row = tuple[str | None, ...]
 
 TOTAL = r"(?i)^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计)\s*:?$"
-_SUMMARY = re.compile(TOTAL + r"|^(?:mean|average|avg|median|std|sd|min|max|count|平均值?)\s*:?$")
+_SUMMARY = re.compile(TOTAL + r"|^(?:mean|average|avg|median|std|平均值?)\s*:?$")
+# Among names, Max may be somebody.
+_SUMMARY_OF_NUMBERS = re.compile(r"(?i)(?:min|max|minimum|maximum|count|sd|n)\s*:?")
 
 
 class Likeness(NamedTuple):
@@ -62,11 +64,13 @@ class Bulk:
         column, first = next((column, cell) for column, cell in enumerate(row) if cell)
         if _SUMMARY.match(first) and self._labels[column][first] <= 1 and first not in self._known:
             return True
+        if self.numeric[column] and _SUMMARY_OF_NUMBERS.fullmatch(first):
+            return True
         like = self.likeness(row)
         if after_blank and not like.labels and (like.words > 0 or not self.is_full(row)):
             return True
-        # In a narrow table, one word in place of a number is a row with a fault, not a footer.
-        return self.is_remark(row) and (not self.is_full(row) or like.words > 1 or " " in first)
+        # A single word may be a new label, or a slip in a narrow table.
+        return self.is_remark(row) and (" " in first or like.words > int(self.is_full(row)))
 
     def repeats_labels(self) -> int:
         """How many columns hold labels that come again and again."""
@@ -135,14 +139,19 @@ def _counts_up(numbers: list[int]) -> bool:
     return len(steps) == 1 and min(steps) > 0
 
 
+def _are_years(numbers: list[int]) -> bool:
+    return bool(numbers) and min(numbers) >= 1800 and max(numbers) <= 2100
+
+
 def _numbers_its_columns(row: Row, below: Sequence[Row], bulk: Bulk) -> bool:
     """Whether a row of numbers is a header all the same: 0, 1, 2 from pandas, or a run of years."""
     numbers, like = _whole_numbers(row), bulk.likeness(row)
     if like.labels or len(numbers) < like.values or not _counts_up(numbers):
         return False
-    if any(_counts_up(others) and len(others) == len(numbers) for others in map(_whole_numbers, below[:3])):
+    others = [_whole_numbers(other) for other in below[:3]]
+    if _are_years(numbers):
+        return not all(map(_are_years, others))
+    if any(_counts_up(other) and len(other) == len(numbers) for other in others):
         return False
-    if numbers[0] >= 1800 and numbers[-1] <= 2100:
-        return True
     fractions = all(len(_whole_numbers(other)) < len(numbers) for other in below)
     return numbers[-1] - numbers[0] == len(numbers) - 1 and (len(numbers) >= 5 or (numbers[0] == 0 and fractions))

@@ -77,14 +77,13 @@ class _Rows:
         self.drop(self.kept[self.filled[self.kept] == 0], "empty row", show=False)
 
     def drop_comments(self) -> Indices:
-        first, filled = self.first_column, self.filled[self.kept]
-        marked = self._where(first.str.contains(COMMENT))
-        if len(self.kept) > 1:
-            # A "#" on its own, or a "% share", may head a column; and "#1" or "#ff0000" may be a value.
-            alone = self._where(first.str.contains(r"^[#%]$|^% ")) & (filled == np.median(filled)) & (filled > 1)
-            tight = self._where(first.str.contains(r"^#[^#0-9]")) & (filled == 1) & (np.median(filled) > 1)
-            marked = (marked & ~alone) | tight
-        comments = self.kept[marked]
+        rows = self.kept[self._where(self.first_column.str.contains("^[#/%]"))]
+        first, filled = self.first_column.gather(rows), self.filled[rows]
+        usual = np.median(self.filled[self.kept[spread(len(self.kept), 1000)]])
+        # A "#" on its own, or a "% share", may head a column; and "#1" or "#ff0000" may be a value.
+        heading = first.str.contains(r"^[#%]$|^% |^# of ").to_numpy() & (filled == usual) & (usual > 1)
+        lone = first.str.contains("^#[^0-9]").to_numpy() & (filled == 1) & (usual > 1)
+        comments: Indices = rows[(first.str.contains(COMMENT).to_numpy() & ~heading) | lone]
         self.drop(comments, "comment line")
         return comments
 
@@ -99,6 +98,8 @@ class _Rows:
         if not (headed if options.header is None else options.header):
             return None
         self.header_row, self.kept = int(self.kept[0]), self.kept[1:]
+        if options.header is None and not bulk.likeness(head[start]).words and bulk.likeness(head[start]).values:
+            self.notes.append(f"Took the numbers on line {self.skip + 1} for the columns' names.")
         below = head[start + 1 : start + 4]
         units = next((number for number, row in enumerate(below) if not _is_subheading(row, bulk)), 0)
         self.drop(self.kept[:units], "row", " of units or remarks under the header")
@@ -140,8 +141,10 @@ class _Rows:
 
 
 def _is_subheading(row: Row, bulk: Bulk) -> bool:
-    like = bulk.likeness(row)
-    return bulk.is_remark(row) and (like.words > 1 or not bulk.is_full(row) or any(map(is_unit, filter(None, row))))
+    like, units = bulk.likeness(row), [is_unit(cell) for cell in row if cell]
+    if all(units) and not like.labels:
+        return True
+    return bulk.is_remark(row) and (like.words > int(bulk.is_full(row)) or any(units))
 
 
 def _commented_header(rows: _Rows, comments: Indices) -> Row | None:

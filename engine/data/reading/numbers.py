@@ -80,6 +80,8 @@ def _plain(cells: pl.Series, decimal: str) -> pl.Series | None:
 
 def _undressed(cells: pl.Series) -> pl.DataFrame:
     tidy = cells.str.normalize("NFKC").str.replace_all("[−–]", "-").str.strip_prefix("'")
+    # Accounting programs write the minus last.
+    tidy = tidy.str.replace(r"^([0-9][0-9.,]*)-$", "-${1}")
     parts = tidy.str.extract_groups(_DRESS).struct.unnest()
     # Accountants put a negative number in brackets; half a pair is no number.
     return parts.with_columns(pl.when((pl.col("sign") == "(") == (pl.col("close") == ")")).then("digits"))

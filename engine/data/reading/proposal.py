@@ -95,6 +95,8 @@ def names_classes(column: Column) -> bool:
 
 def propose_targets(columns: Sequence[Column]) -> list[Column]:
     usable = [column for column in columns if not reason_to_ignore(column, column is columns[0])]
+    # A last column of occasional remarks is not what the table is about.
+    usable = [column for column in usable if len(present(column)) >= len(column.values) / 2] or usable
     for pattern in _TARGET_NAMES:
         # A column that is plainly named as the target is proposed even if constant, so that the fault shows.
         if called := [column for column in columns if pattern.search(spoken(column.name)) and column.kind != "text"]:

@@ -42,7 +42,7 @@ MOMENT = rf"(?P<day>{DAY})(?:(?:T|,? +){TIME})?"
 POINT_NUMBER = re.compile(number_pattern("."))
 COMMA_NUMBER = re.compile(number_pattern(","))
 _VALUE = re.compile(
-    rf"[-(]?(?:{CURRENCY})? ?(?:{POINT_NUMBER.pattern}|{COMMA_NUMBER.pattern})\)? ?(?:{CURRENCY}|{UNIT})?|{MOMENT}"
+    rf"[-(]?(?:{CURRENCY})? ?(?:{POINT_NUMBER.pattern}|{COMMA_NUMBER.pattern})[-)]? ?(?:{CURRENCY}|{UNIT})?|{MOMENT}"
 )
 _UNIT_CELL = re.compile(
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{UNIT})(?:/\w+)?|-|(?i:units?|continuous|discrete|string|numeric|float|int)"

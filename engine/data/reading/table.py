@@ -31,6 +31,7 @@ def preview(source: Source, options: ImportOptions, progress: Progress) -> Previ
             check_trainable(dataset)
     except UserError as error:
         problem = str(error)
+    progress(1)
     return Preview(dataset, options, problem, sheets)
 
 
