@@ -6,11 +6,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.arrays import Floats
 from engine.assets import asset
+
+TEXT_PIXELS = 13
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,21 @@ def _palette(chosen: Theme) -> QPalette:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, mix(chosen.card, chosen.muted, 0.6))
     return palette
+
+
+def use_fonts(pixels: int = TEXT_PIXELS) -> None:
+    """The same typeface on every system, so that what fits on one fits on all. Other scripts fall back to its own."""
+    if not QFontDatabase.hasFamily("Inter"):
+        for file in asset("fonts").glob("*.otf"):
+            QFontDatabase.addApplicationFont(str(file))
+    font = QFont("Inter")
+    font.setPixelSize(pixels)
+    QApplication.setFont(font)
+
+
+def text_scale(widget: QWidget) -> float:
+    """How much larger than usual the text is, for drawings that grow with it."""
+    return widget.fontInfo().pixelSize() / TEXT_PIXELS
 
 
 def mix(start: str | QColor, end: str | QColor, share: float) -> QColor:

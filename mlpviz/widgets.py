@@ -2,9 +2,9 @@
 
 import html
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -69,6 +69,54 @@ class _WheelGuard(QObject):
             event.ignore()
             return True
         return False
+
+
+class Field(QLineEdit):
+    """Shows a value that may change under it, without disturbing what the user is typing. Esc takes the typing back."""
+
+    entered = Signal(str)
+    # The user has left it, by Enter, Esc or going elsewhere.
+    finished = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._value = ""
+        self.setAccessibleName(name)
+
+    def show_value(self, text: str) -> None:
+        self._value = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # Space plays, unless the user is in the middle of typing.
+            if event.key() == Qt.Key.Key_Space and not self.isModified():
+                return False
+            if event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._value)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self._finish()
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+        self.finished.emit()
 
 
 class Line(QWidget):

@@ -1,11 +1,13 @@
 """A frozen copy of all that the real pass computed for one batch. Stepping is a cursor over it."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from engine.arrays import Floats, Indices
 from engine.data.dataset import Column
+from engine.data.prepared import Prepared
 from engine.maths.backprop import Pass
 from engine.maths.network import Network
 from engine.settings import Settings
@@ -79,6 +81,19 @@ class Record:
         return np.column_stack([delta.sum(axis=1), delta @ self.a[layer - 1][:, :samples].T])
 
 
+class Traceable(Protocol):
+    """A run, or a snapshot of one."""
+
+    @property
+    def data(self) -> Prepared: ...
+    @property
+    def network(self) -> Network: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def rows(self) -> int: ...
+
+
 def record_update(run: Run) -> Record:
     """Make the run's next update for real, copy what it computed, and take it back."""
     learner, network = run.learner, run.network.copy()
@@ -111,7 +126,7 @@ def record_update(run: Run) -> Record:
     return Record(network, run.settings, run.rows, samples, (), *arrays, update)
 
 
-def record_trace(run: Run, sample: int | None, typed: tuple[Column, ...] = ()) -> Record:
+def record_trace(run: Traceable, sample: int | None, typed: tuple[Column, ...] = ()) -> Record:
     """Pass one sample of any split, or one typed row, through the network without training on it."""
     encoder, network, only = run.data.encoder, run.network.copy(), np.arange(1)
     if sample is None:

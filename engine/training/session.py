@@ -19,7 +19,7 @@ from engine.errors import UserError
 from engine.progress import Progress, unwatched
 from engine.settings import SETTINGS, Settings
 from engine.settings.defaults import choose_settings, default_settings
-from engine.training.record import record_trace, record_update
+from engine.training.record import Record, record_trace, record_update
 from engine.training.results import ResultsCache
 from engine.training.run import Run, new_timeline
 from engine.training.shelf import Shelf
@@ -154,6 +154,10 @@ class Session:
             self._trace = (
                 first_step(record_trace(self.run, sample, typed), "phase").following("phase").following("phase")
             )
+
+    def next_record(self) -> tuple[Record, int]:
+        """The record that is being stepped through, or else that of the next update; and the sample in hand."""
+        return (self.step.record, self.step.sample) if self.step else (record_update(self.run), 0)
 
     def stop_stepping(self) -> None:
         """Leave the trace, or else the step."""

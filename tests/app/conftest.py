@@ -2,12 +2,13 @@ import threading
 
 import pytest
 
-from mlpviz.theme import LIGHT, apply_theme, theme
+from mlpviz.theme import LIGHT, apply_theme, theme, use_fonts
 
 
 @pytest.fixture(scope="session", autouse=True)
 def styled(qapp):
     qapp.setStyle("Fusion")
+    use_fonts()
     apply_theme(LIGHT)
 
 
