@@ -10,6 +10,7 @@ from engine.data.reading import ImportOptions, read_table
 from engine.data.roles import retarget
 from engine.errors import UserError
 from engine.progress import Progress, unwatched
+from engine.project import read_project
 from engine.settings import SETTINGS
 from engine.settings.defaults import choose_settings, default_settings
 from engine.training.session import Session
@@ -45,10 +46,20 @@ def open_source(name: str | Path, options: ImportOptions | None = None, progress
         opened = Opened(builtin_dataset(str(name).lower()))
     elif not path.exists() and not path.suffix:
         raise UserError(f"There is no file or built-in dataset called “{name}”. Built in: {', '.join(BUILTINS)}.")
+    elif path.suffix.lower() == PROJECT_SUFFIX:
+        session = read_project(path, progress)
+        opened = Opened(session.dataset, session)
     else:
         return Opened(read_table(path, options, progress))
     if options.target or options.task:
         dataset = opened.dataset
         own = () if options.task == "compression" else tuple(column.name for column in dataset.targets)
-        return Opened(retarget(dataset, options.target or own, options.task))
+        changed = retarget(dataset, options.target or own, options.task)
+        # Naming the target that a project already has must not throw its run away.
+        if not opened.session or _problem(changed) != _problem(dataset):
+            return Opened(changed)
     return opened
+
+
+def _problem(dataset: Dataset) -> tuple[str, ...]:
+    return (dataset.task, *(column.role for column in dataset.columns))
