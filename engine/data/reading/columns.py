@@ -13,7 +13,7 @@ from engine.data.dataset import Column, Kind, number_text
 from engine.data.reading.cells import Cells, spread
 from engine.data.reading.dates import numbered_days, read_dates
 from engine.data.reading.labels import read_labels, read_text
-from engine.data.reading.numbers import evident_decimal, read_numbers
+from engine.data.reading.numbers import doubtful_row, evident_decimal, read_numbers
 from engine.data.reading.options import PROPOSED, ImportOptions, choice_name
 from engine.data.reading.proposal import spoken
 from engine.data.reading.spelling import DASHES, GAPS, MOMENT, NUMBER_GAPS, is_gap, is_value
@@ -113,15 +113,18 @@ class ColumnReader:
         if values is None:
             return None
         self._notes += [f"In {quoted(name)}, {remark}." for remark in numbers.remarks]
-        if (row := numbers.doubtful) is not None and not self._evident:
-            self._doubt_decimal(name, cells[row], row, values[row])
+        if not self._evident and cells.dtype == pl.String:
+            self._doubt_decimal(name, cells, values)
         for marker in self._marker_values:
             if count := np.count_nonzero(values == marker):
                 self._gaps[number_text(marker)] += int(count)
                 values = np.where(values == marker, np.nan, values)
         return values
 
-    def _doubt_decimal(self, name: str, cell: str, row: int, value: float) -> None:
+    def _doubt_decimal(self, name: str, cells: pl.Series, values: Floats) -> None:
+        row = doubtful_row(cells, values)
+        if row is None or ("," not in (cell := cells[row]) and self._options.separator == ","):
+            return
         where = f"{quoted(cell)} in {quoted(name)} (line {self._lines[row]})"
         # Those who write decimal commas do not separate their cells with commas.
         if "," in cell and self._options.separator != "," and not self._usual.decimal:
@@ -129,7 +132,7 @@ class ColumnReader:
                 f"The comma of {where} may mark decimals or group thousands. Set the decimal mark to say which."
             )
         else:
-            self._notes.append(f"Read {where} as {number_text(value)}. If that is wrong, set the decimal mark.")
+            self._notes.append(f"Read {where} as {number_text(values[row])}. If that is wrong, set the decimal mark.")
 
     def _dates(self, name: str, cells: pl.Series, forced: bool) -> Floats | None:
         dates = read_dates(cells, self._options.dates, self._date_order or self._usual.dates)

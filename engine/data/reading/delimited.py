@@ -15,7 +15,7 @@ from engine.data.reading.cells import Cells, check_size, frame_of, stacked, trim
 from engine.data.reading.dialect import propose_separator, with_tabs
 from engine.data.reading.options import ALIGNED, SPACES, ImportOptions
 from engine.data.reading.spelling import is_comment
-from engine.data.reading.wording import quoted
+from engine.data.reading.wording import counted, on_lines, quoted
 from engine.errors import UserError
 from engine.progress import Progress
 
@@ -47,7 +47,13 @@ def read(text: bytes, options: ImportOptions, progress: Progress) -> Cells:
             yield block.frame
 
     frame = stacked(frames())
-    return Cells(frame, np.concatenate(lines), replace(options, separator=separator), widths=np.concatenate(widths))
+    starts = np.concatenate(lines)
+    # Two stray quotes look just like a cell of several lines, and would swallow the rows between them.
+    long = starts[:-1][np.diff(starts) > 1]
+    notes = (
+        (f"Found a line break inside quotes in {counted(len(long), 'row')} ({on_lines(long)}).",) if len(long) else ()
+    )
+    return Cells(frame, starts, replace(options, separator=separator), notes, np.concatenate(widths))
 
 
 def _blocks(stream: io.BytesIO, separator: str, line: int) -> Iterator[_Block]:
@@ -98,7 +104,7 @@ def _split_regular(text: bytes, separator: str, line: int) -> tuple[_Block, int]
     check_size(len(widths), width := int(widths.max()))
     frame = pl.read_csv(
         # A first row of full width, so that polars neither guesses the width nor skips empty lines at the top.
-        separator.join("x" * width).encode() + b"\n" + text,
+        separator.join(['""'] * width).encode() + b"\n" + text,
         has_header=False,
         separator=separator,
         schema=dict.fromkeys(map(str, range(width)), pl.String),

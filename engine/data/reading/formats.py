@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 import zipfile
 from dataclasses import replace
@@ -104,9 +105,11 @@ def _is_workbook(data: bytes) -> bool:
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=_LIKELY_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-        ).best()
+        matches = charset_normalizer.from_bytes(
+            data, cp_isolation=_LIKELY_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        # Bytes are hardly ever valid UTF-8 by chance, yet a few Cyrillic words can score better as Chinese.
+        match = min(matches, key=lambda each: each.encoding != "utf_8" or b"\0" in data, default=None)
         if match is None:
             raise UserError("The file is not text in a usual encoding. If it is a table, set its encoding.")
         return data if match.encoding == "utf_8" else str(match).encode(), match.encoding

@@ -93,6 +93,8 @@ class _Rows:
         start, headed = find_header(head, bulk, names)
         if options.skip is not None and start:
             start, headed = 0, bulk.is_remark(head[0])
+        elif start and not headed and self._is_narrow_header(start - 1, head):
+            start, headed = start - 1, True
         self.drop(self.kept[:start], "line", " above the table")
         self.skip = int(self.cells.lines[self.kept[0]]) - 1
         if not (headed if options.header is None else options.header):
@@ -104,6 +106,14 @@ class _Rows:
         units = next((number for number, row in enumerate(below) if not _is_subheading(row, bulk)), 0)
         self.drop(self.kept[:units], "row", " of units or remarks under the header")
         return head[start]
+
+    def _is_narrow_header(self, at: int, head: list[Row]) -> bool:
+        """Whether a row is no title but a header, above rows that their own decimal commas have cut apart."""
+        names, data = ([cell for cell in row if cell] for row in head[at : at + 2])
+        row, widths = self.kept[at], self.cells.widths
+        if widths is None or self.cells.options.separator != "," or self.kept[at + 1] != row + 1:
+            return False
+        return 1 < len(names) == widths[row] and not any(map(is_value, names)) and "." not in "".join(data)
 
     def drop_footer(self, bulk: Bulk) -> None:
         tail = self.kept[1:][-_EDGE_ROWS:]

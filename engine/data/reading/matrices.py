@@ -3,8 +3,12 @@
 import io
 import math
 import re
+import subprocess
+import sys
 import zipfile
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -41,7 +45,7 @@ def read_numpy(data: bytes, options: ImportOptions, progress: Progress) -> Cells
             streams[name].seek(0)
             return np.lib.format.read_array(streams[name], allow_pickle=False)
 
-        return _table(shapes, load, options, progress, column_major=False)
+        return _table(shapes, lambda names: list(map(load, names)), options, progress, column_major=False)
 
 
 def _numpy_header(stream: IO[bytes]) -> tuple[Shape, np.dtype[Any]]:
@@ -53,30 +57,42 @@ def _numpy_header(stream: IO[bytes]) -> tuple[Shape, np.dtype[Any]]:
 
 
 def read_matlab(data: bytes, options: ImportOptions, progress: Progress) -> Cells:
-    from scipy import io as matlab
-    from scipy import sparse
+    from scipy.io import whosmat
 
     if data.startswith(b"MATLAB 7.3"):
         raise UserError("This is a MATLAB 7.3 file. Save it again with save('data.mat', 'X', 'y', '-v7').")
     with refusing_damage("a MATLAB file"):
-        variables = {name: (shape, form) for name, shape, form in matlab.whosmat(io.BytesIO(data))}
+        variables = {name: (shape, form) for name, shape, form in whosmat(io.BytesIO(data))}
 
-        def load(name: str) -> NDArray[Any]:
-            if (form := variables[name][1]) in ("cell", "struct", "object", "function", "opaque", "unknown"):
-                raise UserError(f"{quoted(name)} is a MATLAB {form} array. Save it as a plain matrix.")
-            array = matlab.loadmat(io.BytesIO(data), variable_names=[name])[name]
-            if sparse.issparse(array):
-                array.check_format()
-                array = array.toarray()
-            return np.asarray(array)
+        def load(names: list[str]) -> list[NDArray[Any]]:
+            for name in names:
+                if (form := variables[name][1]) in ("cell", "struct", "object", "function", "opaque", "unknown"):
+                    raise UserError(f"{quoted(name)} is a MATLAB {form} array. Save it as a plain matrix.")
+            return list(np.load(io.BytesIO(_converted(data, names, progress)), allow_pickle=False).values())
 
         shapes = {name: shape for name, (shape, _) in variables.items()}
         return _table(shapes, load, options, progress, column_major=True)
 
 
+def _converted(data: bytes, names: list[str], progress: Progress) -> bytes:
+    # -P keeps the script's folder off the path, where numbers.py would hide the standard module.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("matlab_process.py")), *names]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    with process, ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(process.communicate, data)
+        try:
+            while wait([answer], timeout=0.05).not_done:
+                progress(0.1)
+        finally:
+            process.kill()
+    if process.returncode:
+        raise ValueError("its arrays do not load")
+    return answer.result()[0]
+
+
 def _table(
     shapes: Mapping[str, Shape],
-    load: Callable[[str], NDArray[Any]],
+    load: Callable[[list[str]], list[NDArray[Any]]],
     options: ImportOptions,
     progress: Progress,
     column_major: bool,
@@ -88,11 +104,8 @@ def _table(
     used = [name for name in (x_name, y_name) if name]
     check_size(sum(math.prod(shapes[name]) for name in used), 1)
     notes = [f"Left out the arrays {named(rest)}."] if (rest := [name for name in shapes if name not in used]) else []
-    x = load(x_name)
-    progress(0.5)
-    y = np.empty((len(x), 0))
-    if y_name:
-        x, y = _by_rows(x, load(y_name), notes)
+    arrays = load(used)
+    x, y = _by_rows(arrays[0], arrays[1], notes) if y_name else (arrays[0], np.empty((len(arrays[0]), 0)))
     image = ImageShape(*x.shape[1:3]) if x.ndim > 2 and math.prod(x.shape[3:]) == 1 else None
     x = x.reshape(len(x), math.prod(x.shape[1:]))
     check_size(len(x), x.shape[1] + y.shape[1])

@@ -23,8 +23,6 @@ class Numbers(NamedTuple):
     values: Floats
     # What was done to the cells, each to follow "In the column, ".
     remarks: tuple[str, ...] = ()
-    # A row whose value depends on the decimal mark, where nothing in the column settles it.
-    doubtful: int | None = None
 
 
 def evident_decimal(frame: pl.DataFrame) -> str | None:
@@ -49,8 +47,7 @@ def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False) -> Numbers
     parts = _undressed(cells)
     first, second = (_with_mark(parts["digits"], mark) for mark in (decimal, _OTHER_MARK[decimal]))
     only_first, only_second = ~np.isnan(first) & np.isnan(second), np.isnan(first) & ~np.isnan(second)
-    two_ways = np.flatnonzero(~np.isnan(first) & ~np.isnan(second) & (first != second))
-    values, remarks, doubtful = first, [], None
+    values, remarks = first, []
     if not fixed and only_second.any():
         values = (
             np.where(only_second, second, first)
@@ -59,11 +56,18 @@ def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False) -> Numbers
         )
         if only_first.any():
             remarks.append("both the point and the comma were read as decimal marks")
-    elif not fixed and len(two_ways) and not only_first.any():
-        doubtful = int(two_ways[0])
     negative = (parts["sign"] == "-") | (parts["sign"] == "(")
     values = np.where(negative.fill_null(False).to_numpy(), -values, values)
-    return Numbers(_without_units(values, parts, remarks), tuple(remarks), doubtful)
+    return Numbers(_without_units(values, parts, remarks), tuple(remarks))
+
+
+def doubtful_row(cells: pl.Series, values: Floats) -> int | None:
+    """A row such as 1,234 whose value depends on the decimal mark, unless another cell of the column settles it."""
+    marked = np.flatnonzero(cells.str.contains("[.,]").fill_null(False).to_numpy() & ~np.isnan(values))
+    if not len(marked):
+        return None
+    digits = _undressed(cells.gather(marked))["digits"]
+    return int(marked[0]) if (_is_number(digits, ".") & _is_number(digits, ",")).all() else None
 
 
 def _plain(cells: pl.Series, decimal: str) -> pl.Series | None:

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -30,16 +31,20 @@ def read(data: bytes, options: ImportOptions, progress: Progress) -> Cells:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with refusing_damage("a workbook"):
+        open_document = False
         if data.startswith(b"PK"):
-            _check_extent(zipfile.ZipFile(io.BytesIO(data)), stage(progress, 0, 0.2))
+            _check_extent(archive := zipfile.ZipFile(io.BytesIO(data)), stage(progress, 0, 0.2))
+            open_document = "content.xml" in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = tuple(each.name for each in worksheets)
+        # Calamine gives no merged cells for OpenDocument.
+        load = partial(book.get_sheet_by_name, load_merged_cells=not open_document)
         if options.sheet is None:
             visible = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
-            sheet = max(map(book.get_sheet_by_name, visible or names), key=lambda each: each.height * each.width)
+            sheet = max(map(load, visible or names), key=lambda each: each.height * each.width)
         else:
-            sheet = book.get_sheet_by_name(_find_sheet(options.sheet, names))
+            sheet = load(_find_sheet(options.sheet, names))
         check_size(sheet.height, sheet.width)
         frame = _unmerged(stacked(_frames(sheet, stage(progress, 0.4, 1))), sheet)
     notes: tuple[str, ...] = ()

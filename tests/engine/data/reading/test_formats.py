@@ -47,12 +47,13 @@ def zipped(content):
         *((encoding, ("Größe", "好瓜", "naïve")) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")),
         ("cp1252", ("Größe", "Zürich", "Besançon")),
         ("cp1252", ("température (°C)", "été", "hiver")),
+        ("utf-8", ("вес", "да", "нет")),
         ("gbk", ("密度", "青绿", "乌黑")),
     ],
 )
 def test_encodings(read, cells, encoding, words):
     name, first, second = words
-    table = [[name, "label"], *([str(row + 0.5), (first, second)[row % 2]] for row in range(12))]
+    table = [[name, "label"], *([str(row + 0.5), (first, second)[row % 2]] for row in range(40))]
     assert cells(read("\n".join(map(",".join, table)).encode(encoding))) == table
 
 
@@ -81,6 +82,16 @@ def test_a_workbook_gives_its_fullest_sheet_or_the_chosen_one(read, cells):
     assert cells(read(data, sheet="About"))[0] == ["a", "b"]
     with pytest.raises(UserError, match="no sheet “Nope”"):
         read(data, sheet="Nope")
+
+
+def test_an_open_document_spreadsheet(read, cells):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"></table:table-cell>'
+    rows = "".join(f"<table:table-row>{cell.format(x)}{cell.format(y)}</table:table-row>" for x, y in X)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
+    assert cells(read(file.getvalue()))[1:3] == [["1.5", "2"], ["3", "4"]]
 
 
 def test_arff(read, cells):
@@ -130,6 +141,13 @@ def test_pictures_keep_their_constant_pixels(read):
     assert read(written(scipy.io.savemat, {"X": pictures, "y": labels})).image == ImageShape(8, 8, column_major=True)
     assert read(written(np.savez, X=pictures.reshape(40, 4, 16), y=labels)).image == ImageShape(4, 16)
     assert read(written(np.savez, X=random.random((200, 64)), y=np.arange(200) % 2)).image is None
+
+
+def test_a_mat_file_that_crashes_its_reader_is_refused(read):
+    data = bytearray(written(scipy.io.savemat, {"X": X, "y": [1, 2, 1, 2]}))
+    data[data.index(X.tobytes("F")) - 8] = 0  # The type of the numbers.
+    with pytest.raises(UserError, match="damaged"):
+        read(data)
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, zipped])

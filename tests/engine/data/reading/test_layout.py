@@ -103,6 +103,7 @@ def test_lines_count_quoted_breaks_and_empty_rows(read, monkeypatch, block_bytes
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", block_bytes)
     dataset = read(f'x,note,y\n1,"two\nlines",5\n\n4,"a ""b"", c",3\n2,{last},9\n')
     assert dataset.lines.tolist() == [2, 5, 6]
+    assert "a line break inside quotes in 1 row (line 2)" in dataset.notes[0]
     assert [dataset.columns[1].cell(row) for row in range(3)] == ["two\nlines", 'a "b", c', last]
 
 
@@ -120,6 +121,7 @@ def test_a_short_row_is_kept_and_reported(read, cells):
         (CLEAN + '1,20,"oak\n' + BODY + '2,30,"elm"\n', "Line 8 opens a quote"),
         ((CLEAN + "1,oak\n" + BODY).replace(",", " "), "Line 8 has 2 cells"),
         (CLEAN + "1,\0,oak\n", "Line 8 holds a zero byte"),
+        ("x,y\n1,5,2,5\n2,5,3,25\n4,75,1,5\n", "Line 2 has 4 cells where the header has 2"),
         (HEADER, "no rows"),
         ("", "no rows"),
         ("\n\n", "no rows"),

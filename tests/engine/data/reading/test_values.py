@@ -51,6 +51,11 @@ def test_a_comma_that_could_be_either_mark_is_not_guessed(read):
     assert read(text, decimal=".").columns[0].values.tolist() == [1234, 5678]
 
 
+def test_a_point_that_could_group_thousands_is_reported(read):
+    assert "Read “1.234” in “mass” (line 2) as 1.234" in read("mass;label\n1.234;a\n5.678;b\n").notes[0]
+    assert read("mass,label\n1.234,a\n5.678,b\n").notes == ()
+
+
 def test_another_column_settles_the_decimal_mark(read):
     assert read("mass;y\n1.234;0,5\n5.678;1,5\n").columns[0].values.tolist() == [1234, 5678]
     assert read("mass;y\n1,234;0,5\n5,678;1,5\n").columns[0].values.tolist() == [1.234, 5.678]
