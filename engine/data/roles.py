@@ -19,7 +19,7 @@ def retarget(dataset: Dataset, targets: Sequence[str], task: Task | None = None)
     names = [column.name for column in dataset.columns]
     chosen = [dataset.columns[find_column(names, target)] for target in targets] or list(dataset.targets)
     chosen = list(dict.fromkeys(chosen))
-    task = task or propose_task(dataset.columns, chosen)
+    task = task or (propose_task(dataset.columns, chosen) if targets else dataset.task)
     kept: dict[str, Role] = {}
     if dataset.task != "time-series":
         kept = {each.name: "ignore" if each.role == "ignore" else "input" for each in dataset.columns}

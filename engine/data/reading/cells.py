@@ -49,10 +49,12 @@ def check_bytes(size: int, what: str = "The file") -> None:
 def check_size(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise UserError(f"The table has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
-    if rows * columns > limits.CELLS:
-        raise UserError(
-            f"The table has at least {rows:,} rows of {columns:,} columns; the limit is {limits.CELLS:,} cells."
-        )
+    check_cells(rows * columns)
+
+
+def check_cells(count: int) -> None:
+    if count > limits.CELLS:
+        raise UserError(f"The table spans at least {count:,} cells; the limit is {limits.CELLS:,} cells.")
 
 
 def trimmed(frame: pl.DataFrame) -> pl.DataFrame:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from engine import limits
 from engine.arrays import Indices
-from engine.data.reading.cells import Cells, check_size, frame_of, stacked, trimmed
+from engine.data.reading.cells import Cells, check_cells, check_size, frame_of, stacked, trimmed
 from engine.data.reading.dialect import propose_separator, with_tabs
 from engine.data.reading.options import ALIGNED, SPACES, ImportOptions
 from engine.data.reading.spelling import is_comment
@@ -37,6 +38,9 @@ def read(text: bytes, options: ImportOptions, progress: Progress) -> Cells:
     separator = options.separator or propose_separator(text[start : start + 1_000_000])
     if separator not in (SPACES, ALIGNED) and (len(separator.encode()) != 1 or separator in '"\n\r'):
         raise UserError(f"{quoted(separator)} cannot be a separator. Give one plain character, such as ; or |.")
+    if len(text) > limits.CELLS and separator not in (SPACES, ALIGNED):
+        # After the last quote, every separator ends a cell.
+        check_cells(text.count(separator.encode(), max(start, text.rfind(b'"'))))
     lines, widths = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
 
     def frames() -> Iterator[pl.DataFrame]:

@@ -49,7 +49,8 @@ def read_cells(source: Source, options: ImportOptions, progress: Progress) -> Ce
     for start, what in _NOT_TABLES.items():
         if re.match(start, data[:200]):
             raise UserError(f"{quoted(source.name)} is {what}. Save the table as CSV or as an Excel workbook.")
-    data, encoding = _as_utf8(data, options.encoding)
+    encoding = options.encoding or _propose_encoding(data)
+    data = _as_utf8(data, encoding)
     guessed = not options.encoding and not encoding.startswith("utf")
     note = f"Read the text as {choice_name('encoding', encoding)} ({encoding}). If it looks garbled, set the encoding."
     return _text_cells(data, replace(options, encoding=encoding), (note,) if guessed else (), progress)
@@ -103,18 +104,22 @@ def _is_workbook(data: bytes) -> bool:
         return not {"xl/workbook.xml", "content.xml"}.isdisjoint(zipfile.ZipFile(io.BytesIO(data)).namelist())
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None:
-        matches = charset_normalizer.from_bytes(
-            data, cp_isolation=_LIKELY_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        # Bytes are hardly ever valid UTF-8 by chance, yet a few Cyrillic words can score better as Chinese.
-        match = min(matches, key=lambda each: each.encoding != "utf_8" or b"\0" in data, default=None)
-        if match is None:
-            raise UserError("The file is not text in a usual encoding. If it is a table, set its encoding.")
-        return data if match.encoding == "utf_8" else str(match).encode(), match.encoding
+def _propose_encoding(data: bytes) -> str:
+    # Decoding holds the interpreter lock, and of plain ASCII the start tells as much as the whole.
+    sample = data[:1_000_000] if data.isascii() else data
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=_LIKELY_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Bytes are hardly ever valid UTF-8 by chance, yet a few Cyrillic words can score better as Chinese.
+    match = min(matches, key=lambda each: each.encoding != "utf_8" or b"\0" in sample, default=None)
+    if match is None:
+        raise UserError("The file is not text in a usual encoding. If it is a table, set its encoding.")
+    return match.encoding
+
+
+def _as_utf8(data: bytes, encoding: str) -> bytes:
     try:
-        return data.decode(encoding).encode(), encoding
+        return data if encoding == "utf_8" and data.isascii() else data.decode(encoding).encode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UserError(

@@ -16,7 +16,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.data.dataset import ImageShape
-from engine.data.reading.cells import Cells, check_bytes, check_size, refusing_damage, trimmed
+from engine.data.reading.cells import Cells, check_bytes, check_cells, check_size, refusing_damage, trimmed
 from engine.data.reading.options import ImportOptions
 from engine.data.reading.wording import named, quoted
 from engine.errors import UserError
@@ -102,7 +102,7 @@ def _table(
     if x_name is None or not shapes[x_name]:
         raise UserError(f"The file should hold arrays named X and y. It holds {named(shapes) or 'none'}.")
     used = [name for name in (x_name, y_name) if name]
-    check_size(sum(math.prod(shapes[name]) for name in used), 1)
+    check_cells(sum(math.prod(shapes[name]) for name in used))
     notes = [f"Left out the arrays {named(rest)}."] if (rest := [name for name in shapes if name not in used]) else []
     arrays = load(used)
     x, y = _by_rows(arrays[0], arrays[1], notes) if y_name else (arrays[0], np.empty((len(arrays[0]), 0)))

@@ -45,7 +45,8 @@ _VALUE = re.compile(
     rf"[-(]?(?:{CURRENCY})? ?(?:{POINT_NUMBER.pattern}|{COMMA_NUMBER.pattern})[-)]? ?(?:{CURRENCY}|{UNIT})?|{MOMENT}"
 )
 _UNIT_CELL = re.compile(
-    rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{UNIT})(?:/\w+)?|:?-+:?|(?i:units?|continuous|discrete|string|numeric|float|int)"
+    rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{UNIT})(?:/\w+)?|:?-+:?"
+    r"|(?i:units?|continuous|discrete|string|numeric|float|int)"
 )
 COMMENT = r"^(?:#+|//|%+)(?:\s|$)"
 

@@ -46,7 +46,9 @@ def read(data: bytes, options: ImportOptions, progress: Progress) -> Cells:
         else:
             sheet = load(_find_sheet(options.sheet, names))
         check_size(sheet.height, sheet.width)
-        frame = _unmerged(stacked(_frames(sheet, stage(progress, 0.4, 1))), sheet)
+        frame = stacked(_frames(sheet, stage(progress, 0.4, 1)))
+        if not open_document:
+            frame = _unmerged(frame, sheet)
     notes: tuple[str, ...] = ()
     if options.sheet is None and len(names) > 1:
         others = named(name for name in names if name != sheet.name)
