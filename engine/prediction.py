@@ -79,8 +79,8 @@ def prediction_names(encoder: Encoder) -> tuple[str, ...]:
 
 def class_probabilities(encoder: Encoder, outputs: Floats) -> Floats:
     """The outputs as shares of 1. Only softmax gives that by itself, and linear outputs may even be negative."""
-    scores = np.maximum(encoder.class_scores(outputs).astype(float), 1e-300)
-    return scores / scores.sum(axis=1, keepdims=True)
+    scores: Floats = np.maximum(encoder.class_scores(outputs).astype(float), 1e-300)
+    return np.divide(scores, scores.sum(axis=1, keepdims=True), out=scores)
 
 
 def typed_row(snapshot: Snapshot, texts: Mapping[str, str]) -> tuple[Column, ...]:

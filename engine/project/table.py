@@ -51,8 +51,8 @@ def read_table(fields: Fields, archive: Archive) -> Dataset:
     values = archive.array("table/values.npy", (len(described), rows), "<f8")
     labels = _read_labels(fields, [each.whole("labels") for each in described], archive)
     columns = tuple(
-        Column(each.get("name", str), each.choice("kind", _KINDS), each.choice("role", _ROLES), *contents)
-        for each, *contents in zip(described, values, labels, strict=True)
+        Column(each.get("name", str), each.choice("kind", _KINDS), each.choice("role", _ROLES), own, names)
+        for each, own, names in zip(described, values, labels, strict=True)
     )
     lines = archive.array("table/lines.npy", (rows,), "<i8").astype(np.intp) if fields.get("has_lines", bool) else None
     # A built-in dataset that has since been withdrawn opens as an ordinary table.
