@@ -55,8 +55,13 @@ class Background(QObject):
     def close(self) -> None:
         """Cancel, and wait until the threads have gone."""
         self.cancel()
+        self.wait()
+
+    def wait(self) -> None:
+        """Let the work finish, and deliver its result now."""
         for thread in self._threads:
             thread.join()
+        QCoreApplication.sendPostedEvents(self)
 
     def _work(self, request: int, work: Callable[[Progress], object]) -> None:
         reported = -1.0

@@ -1,24 +1,60 @@
 """A trained network with its history, as Python and the command line see it."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
 from engine.data.splitting import SPLITS, Split
+from engine.errors import UserError
+from engine.export import export_model
 from engine.maths.gradient_check import GradientCheck
 from engine.maths.marking import Verdict
 from engine.maths.network import Network
+from engine.prediction import Predictions, Rows, predict
+from engine.project import capture, write_project
 from engine.settings import Settings
+from engine.sources import PROJECT_SUFFIX
 from engine.training.checking import check_run, mark_gradients
 from engine.training.divergence import divergence_message, smaller_rate
 from engine.training.scores import FitScores, Scores
 from engine.training.session import Session
+from engine.training.shelf import Shelf
+
+
+def check_project_path(path: Path) -> None:
+    if path.suffix.lower() != PROJECT_SUFFIX:
+        raise UserError(f"A project's name should end in {PROJECT_SUFFIX}, but “{path.name}” does not.")
+    if not path.expanduser().parent.is_dir():
+        raise UserError(f"Could not save “{path.name}”: there is no folder “{path.parent}”.")
 
 
 class Result:
     def __init__(self, session: Session) -> None:
-        self._session, self._snapshot = session, session.snapshot()
+        self._project, self._snapshot = capture(session), session.snapshot()
+
+    def predict(self, rows: Rows) -> Predictions:
+        """For a file, or rows in the table's own units: an array in the order of the inputs, or named columns."""
+        return predict(self._snapshot, rows)
+
+    def save(self, path: str | Path) -> None:
+        check_project_path(Path(path))
+        write_project(self._project, path)
+
+    def export(self, path: str | Path) -> None:
+        """The suffix chooses the form: .py, .onnx, .csv (the history), .mat or .npz (the weights)."""
+        export_model(self._snapshot, path)
+
+    def resumed(self) -> Session:
+        """A session of its own, standing where this result stands."""
+        project = self._project
+        timeline = project.timeline.until(project.timeline.head, self._snapshot.rows)
+        timeline.diverged_in = project.timeline.diverged_in
+        session = Session(project.dataset, timeline=timeline)
+        session.run.seek(project.position)
+        session.shelf = Shelf(project.earlier_runs)
+        return session
 
     @property
     def network(self) -> Network:

@@ -144,6 +144,13 @@ def text_scale(widget: QWidget) -> float:
     return widget.fontInfo().pixelSize() / TEXT_PIXELS
 
 
+def sized(font: QFont, pixels: float, is_bold: bool = False) -> QFont:
+    made = QFont(font)
+    made.setPixelSize(max(1, round(pixels)))
+    made.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
+    return made
+
+
 def mix(start: str | QColor, end: str | QColor, share: float) -> QColor:
     """The colour `share` of the way from `start` to `end`."""
     a, b = QColor(start), QColor(end)

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -43,6 +43,15 @@ def combo(name: str, tip: str = "") -> QComboBox:
     return made
 
 
+def progress_bar() -> QProgressBar:
+    """In per cent, and hidden until there is work."""
+    made = QProgressBar()
+    made.setAccessibleName("Progress")
+    made.setMaximumWidth(160)
+    made.hide()
+    return made
+
+
 def tooltip(text: str) -> str:
     """Plain text in the form that makes Qt wrap it and never read it as markup."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
@@ -77,6 +86,7 @@ class Field(QLineEdit):
     entered = Signal(str)
     # The user has left it, by Enter, Esc or going elsewhere.
     finished = Signal()
+    left_by_key = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -104,6 +114,7 @@ class Field(QLineEdit):
             self.setText(self._value)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._finish()
+            self.left_by_key.emit()
         else:
             super().keyPressEvent(event)
 

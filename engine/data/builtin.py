@@ -15,6 +15,9 @@ from engine.settings import Settings
 
 Maker = Callable[[Settings], Dataset]
 
+# What the window opens on.
+OPENING = "moons"
+
 
 @dataclass(frozen=True)
 class Builtin:
@@ -107,7 +110,9 @@ BUILTINS = {
     "moons": Builtin(
         "Two moons", "Classification", "Two interlocked crescents, noisy enough to overfit.",
         _drawn(generators.moons, "classification"),
-        {"hidden": (5, 4), "size": 150, "noise": 0.3, "l2": 0, "update": "batch", "rate": 0.1}),
+        # This draw learns for about a hundred epochs, and then plainly overfits.
+        {"size": 140, "noise": 0.3, "draw": 8, "hidden": (5, 4), "activation": "tanh", "update": "sequential",
+         "rate": 0.01, "momentum": 0.5, "l2": 0, "patience": 120}),
     "spirals": Builtin(
         "Spirals", "Classification", "Two arms wound round each other. Training begins on a long plateau.",
         _drawn(generators.spirals, "classification"),

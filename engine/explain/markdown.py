@@ -7,8 +7,18 @@ from engine.explain.notation import SUBSCRIPTS
 from engine.explain.writing import Block, Equation, Token, Tokens
 
 _LATEX = {
-    **{"·": r"\cdot ", "×": r"\times ", "∘": r"\circ ", "−": "-", "²": "^2", "√": r"\surd ", "∞": r"\infty "},
-    **{"π": r"\pi ", "α": r"\alpha ", "μ": r"\mu ", "η": r"\eta ", "Σ": r"\textstyle\sum "},
+    "·": r"\cdot ",
+    "×": r"\times ",
+    "∘": r"\circ ",
+    "−": "-",
+    "²": "^2",
+    "√": r"\surd ",
+    "∞": r"\infty ",
+    "π": r"\pi ",
+    "α": r"\alpha ",
+    "μ": r"\mu ",
+    "η": r"\eta ",
+    "Σ": r"\textstyle\sum ",
 }
 _DIGITS = {subscript: digit for digit, subscript in SUBSCRIPTS.items()}
 

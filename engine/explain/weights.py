@@ -186,7 +186,7 @@ def _lbfgs(reading: Reading, weight: Weight) -> list[Equation]:
         reading.number(float(update.workings["length"])),
     )
     return [
-        reading.equation("d", r"− H \nabla", [], direction, "the whole gradient, bent by the curvature of recent steps"),
+        reading.equation("d", r"− H \nabla", [], direction, "the gradient, bent by the curvature of recent steps"),
         reading.equation("t", "", [], length, "found by a search along that direction"),
         reading.equation(
             write.change(weight), "t · d", arithmetic("{0} · {1}", length, direction),

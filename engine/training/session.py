@@ -38,7 +38,7 @@ class Session:
     run: Run
     # The position that play is heading for; None while paused.
     goal: int | None
-    # True while finishing one epoch on request, which ignores the pace.
+    # True while finishing an epoch or a run on request, which ignores the pace.
     is_hurrying: bool
     cursor: Step | None
     _trace: Step | None
@@ -196,6 +196,15 @@ class Session:
         self._take_up(run)
         if was_playing:
             self.play()
+
+    def repeat(self, settings: Settings) -> None:
+        """Make, at full speed, the very run that these settings give from a fresh start."""
+        data = self._prepared(self.dataset, settings)
+        run = Run(data, new_timeline(data, settings))
+        self.shelf.keep(self.run)
+        self._take_up(run)
+        self.play()
+        self.is_hurrying = True
 
     def restore(self, key: int) -> None:
         """Take up a run that was set aside, and set the present one aside in its place."""

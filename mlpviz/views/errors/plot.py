@@ -1,0 +1,177 @@
+"""The curves and their axes. Dragging along them asks for a rewind."""
+
+from math import log10
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+from engine.arrays import Floats
+from engine.training.snapshot import Snapshot
+from mlpviz.theme import mix, sized, text_scale, theme
+from mlpviz.views.errors.marks import Marks
+from mlpviz.views.errors.scales import linear_ticks, log_range, log_ticks, round_up, thinned
+
+EARLIER_RUNS_SHOWN = 3
+SMALLEST_ON_LOG_SCALE = 1e-12
+PIXELS_A_BUCKET = 3
+
+
+class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
+    rewind_asked = Signal(int)
+    pointer_moved = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.snapshot: Snapshot | None = None
+        self.pointed_epoch: int | None = None
+        self.is_log = False
+        self._frame: object = None
+        self._grid: list[float] = []
+        self._earlier_key: object = None
+        self._box = self.plotItem.getViewBox()
+        self._box.setMouseEnabled(False, False)
+        self._box.disableAutoRange()
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 8, 16, 0)
+        self.earlier = [self._curve() for _ in range(EARLIER_RUNS_SHOWN + 1)]
+        # Training and validation up to the stop, then the same two past it.
+        self.curves = [self._curve() for _ in range(4)]
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Error chart")
+
+    def restyle(self) -> None:
+        colours, scale = theme(), text_scale(self)
+        self.setBackground(colours.card)
+        for index, curve in enumerate(self.curves):
+            colour = colours.validation if index % 2 else colours.training
+            curve.setPen(pg.mkPen(colour, width=1.8, dash=[2.5, 2.5] if index > 1 else None))
+            # Separate segments are several times quicker than one wide path, but cannot carry a dash pattern.
+            curve.setSegmentedLineMode("off" if index > 1 else "on")
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(colours.border)
+            axis.setTextPen(colours.muted)
+            axis.setTickFont(sized(self.font(), 11 * scale))
+            axis.setStyle(tickLength=0, tickTextOffset=5, hideOverlappingLabels=False)
+            axis.enableAutoSIPrefix(False)
+        self.plotItem.getAxis("left").setWidth(52 * scale)
+        self.plotItem.getAxis("bottom").setHeight(33 * scale)
+        self._frame = self._earlier_key = None
+
+    def show_curves(self, snapshot: Snapshot, is_log: bool, highlighted: int) -> None:
+        self.snapshot, self.is_log = snapshot, is_log
+        errors = snapshot.errors[: 1 + (snapshot.data.count("validation") > 0)]
+        last, stop = errors.shape[1] - 1, snapshot.stop
+        others = [run for run in snapshot.kept_runs if run.key == highlighted]
+        # Room to the right of the stop for its label, and to show that the run could go on.
+        reach = max(50, last * 1.03, stop.epoch * 1.5 if stop else 0, *(run.timeline.curves.count for run in others))
+        width = self._set_frame(round_up(reach), errors, snapshot.settings.loss)
+        bucket = int(width * PIXELS_A_BUCKET / max(100, self._box.width()))
+        end = stop.epoch if stop else last
+        for index, curve in enumerate(self.curves):
+            first, row = end if index > 1 else 0, index % 2
+            values = errors[row, first : last + 1 if index > 1 else end + 1] if row < len(errors) else np.empty(0)
+            self._set(curve, values, first, bucket)
+        self._show_earlier(snapshot, highlighted, int(width), bucket)
+        self.viewport().update()
+
+    def place(self, epoch: float, error: float) -> QPointF:
+        height = log10(max(error, SMALLEST_ON_LOG_SCALE)) if self.is_log else error
+        point: QPointF = self._box.mapViewToScene(QPointF(epoch, height))
+        return point
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        # The axis's own grid would cost it the labels at both of its ends.
+        super().drawBackground(painter, rect)
+        box = self._box.sceneBoundingRect()
+        painter.setPen(mix(theme().card, theme().border, 0.6))
+        for height in self._grid:
+            y = self._box.mapViewToScene(QPointF(0, height)).y()
+            painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y))
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.snapshot:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            marks = Marks(painter, self._box.sceneBoundingRect(), self.place, self.font(), text_scale(self))
+            marks.paint(self.snapshot, self.pointed_epoch)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.snapshot:
+            epoch = round(self._box.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+            self._point(min(max(0, epoch), self.snapshot.errors.shape[1] - 1))
+            if event.buttons() & Qt.MouseButton.LeftButton:
+                self.rewind_asked.emit(self.pointed_epoch)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.snapshot:
+            now, last = self.snapshot.epoch, self.snapshot.errors.shape[1] - 1
+            key, leap = Qt.Key, max(1, last // 20)
+            epochs = {key.Key_Home: 0, key.Key_End: last, key.Key_PageUp: now - leap, key.Key_PageDown: now + leap}
+            if event.key() in epochs:
+                self.rewind_asked.emit(epochs[Qt.Key(event.key())])
+                return
+        event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def _point(self, epoch: int | None) -> None:
+        self.pointed_epoch = epoch
+        self.pointer_moved.emit()
+        self.viewport().update()
+
+    def _curve(self) -> pg.PlotCurveItem:
+        curve = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)
+        self._box.addItem(curve, ignoreBounds=True)
+        return curve
+
+    def _set(self, curve: pg.PlotCurveItem, values: Floats, first: int, bucket: int) -> None:
+        curve.setVisible(len(values) > 1)
+        if len(values) > 1:
+            epochs, heights = thinned(values, first, bucket)
+            curve.setData(epochs, np.log10(np.maximum(heights, SMALLEST_ON_LOG_SCALE)) if self.is_log else heights)
+
+    def _set_frame(self, width: float, errors: Floats, loss: str) -> float:
+        high = min(1e30, max(float(np.nan_to_num(errors.max())), 1e-9))
+        low = min(high, max(float(np.nan_to_num(errors.min())), SMALLEST_ON_LOG_SCALE))
+        heights = log_range(low, high) if self.is_log else (0, round_up(high))
+        scale = text_scale(self)
+        across, down = int(self.width() / 75 / scale), int(self.height() / 42 / scale)
+        if (frame := (width, heights, self.is_log, loss, across, down)) != self._frame:
+            self._frame = frame
+            self._box.setRange(xRange=(0, width), yRange=heights, padding=0)
+            ticks = log_ticks(heights[0], heights[1], down) if self.is_log else linear_ticks(heights[1], down)
+            self._grid = [height for height, _ in ticks]
+            style = {"color": theme().muted, "font-size": f"{round(11 * scale)}px"}
+            title = "squared error" if loss == "squared" else loss
+            for side, name, marks in (("left", title, ticks), ("bottom", "epoch", linear_ticks(width, across))):
+                self.plotItem.getAxis(side).setTicks([marks])
+                self.plotItem.getAxis(side).setLabel(name, **style)
+        return width
+
+    def _show_earlier(self, snapshot: Snapshot, highlighted: int, width: int, bucket: int) -> None:
+        """The validation curves of the last few runs, and of the one chosen in the list."""
+        if (key := (snapshot.kept_runs, highlighted, self.is_log, bucket, width)) == self._earlier_key:
+            return
+        self._earlier_key, colours = key, theme()
+        recent = [run for run in snapshot.kept_runs if run.key != highlighted][-EARLIER_RUNS_SHOWN:]
+        runs = [*recent, *(run for run in snapshot.kept_runs if run.key == highlighted)]
+        for index, curve in enumerate(self.earlier):
+            values: Floats = np.empty(0)
+            if index < len(runs):
+                errors, is_chosen = runs[index].timeline.curves.errors, runs[index].key == highlighted
+                values = errors[int(not np.isnan(errors[1, 0])), : width + 1]
+                colour = colours.backward if is_chosen else mix(colours.card, colours.muted, 0.45)
+                curve.setPen(pg.mkPen(colour, width=1.6 if is_chosen else 1))
+            self._set(curve, values, 0, bucket)

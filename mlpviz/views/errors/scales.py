@@ -1,0 +1,49 @@
+"""Ranges, ticks and thinning for the error chart. Ranges move in steps, so that a growing curve does not crawl."""
+
+from math import ceil, floor, log10
+
+import numpy as np
+
+from engine.arrays import Floats
+
+Ticks = list[tuple[float, str]]
+
+
+def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) -> float:
+    power = 10.0 ** floor(log10(value))
+    return next(step * power for step in steps if step * power >= value * (1 - 1e-12))
+
+
+def linear_ticks(top: float, most: int) -> Ticks:
+    step = round_up(top / max(1, most), (1, 2, 5, 10))
+    values = [index * step for index in range(floor(top / step + 1e-9) + 1)]
+    return [(value, f"{value:,.0f}" if 1 <= step < 1e7 else f"{value:.3g}") for value in values]
+
+
+def log_range(low: float, high: float) -> tuple[float, float]:
+    """As logarithms, out to the nearest 1, 2 or 5."""
+    bottom, top = -log10(round_up(1 / low, (1, 2, 5, 10))), log10(round_up(high, (1, 2, 5, 10)))
+    return min(bottom, top - log10(2)), top
+
+
+def log_ticks(bottom: float, top: float, most: int) -> Ticks:
+    decades = range(floor(bottom), ceil(top) + 1)
+    if (top - bottom) * 3 <= most + 1:
+        values = [step * 10.0**decade for decade in decades for step in (1, 2, 5)]
+    else:
+        values = [10.0**decade for decade in decades if decade % ceil((top - bottom) / max(1, most)) == 0]
+    return [(log10(value), f"{value:g}") for value in values if bottom - 1e-9 <= log10(value) <= top + 1e-9]
+
+
+def thinned(values: Floats, first: int, bucket: int) -> tuple[Floats, Floats]:
+    """Epochs and values, keeping the ends and the lowest and highest of every `bucket` epochs."""
+    places = np.arange(len(values)) if bucket <= 2 else _extremes(values, bucket)
+    return (places + first).astype(float), values[places]
+
+
+def _extremes(values: Floats, bucket: int) -> np.ndarray:
+    whole = len(values) // bucket * bucket
+    rows, starts, rest = values[:whole].reshape(-1, bucket), np.arange(0, whole, bucket), values[whole:]
+    tail = [whole + rest.argmin(), whole + rest.argmax()] if len(rest) else []
+    parts = (np.array([0, len(values) - 1, *tail]), starts + rows.argmin(axis=1), starts + rows.argmax(axis=1))
+    return np.unique(np.concatenate(parts))

@@ -1,0 +1,143 @@
+"""What the graph shows for a snapshot: the value on each edge, and what is lit."""
+
+from dataclasses import dataclass
+from math import ceil, log2
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.explain.notation import Notation
+from engine.explain.parts import Part, Unit, Weight
+from engine.explain.step import focus_of
+from engine.training.snapshot import Snapshot
+from engine.training.steps import Stage, Step
+from mlpviz.viewing import Viewing
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    snapshot: Snapshot
+    notation: Notation
+    # For each layer but the inputs, shaped like its weights and signed as the notation has it.
+    values: list[Floats]
+    # Which edges are lit. None if nothing is singled out, and so nothing is dimmed.
+    lit: list[np.ndarray] | None
+    # The numbers to write on the edges of the unit in focus.
+    captions: dict[Weight, float]
+    focus: Part | None
+    selected: Part | None
+
+    @property
+    def step(self) -> Step | None:
+        return self.snapshot.step
+
+    @property
+    def is_backward(self) -> bool:
+        return self.step is not None and self.step.stage >= Stage.ERROR
+
+    def activation(self, layer: int, unit: int) -> float | None:
+        """Of the sample being stepped, once the forward pass has come this far."""
+        step = self.step
+        if step and (layer == 0 or unit < step.done(Stage.FORWARD, layer)):
+            return float(step.record.a[layer][unit, step.sample])
+        return None
+
+    def delta(self, layer: int, unit: int) -> float | None:
+        step = self.step
+        if step and layer and step.record.y is not None and unit < step.done(Stage.BACKWARD, layer):
+            return float(step.record.delta[layer][unit, step.sample])
+        return None
+
+
+def build_scene(snapshot: Snapshot, viewing: Viewing, follows_paths: bool) -> Scene:
+    """With `follows_paths`, a selected weight lights its ways to the outputs, whatever the step."""
+    step, selected = snapshot.step, viewing.selected_in(snapshot)
+    notation = viewing.choices.style.notation_for(snapshot.network)
+    values = [notation.shown(matrix) for matrix in _edge_values(snapshot, viewing, notation)]
+    if follows_paths and isinstance(selected, Weight):
+        captions = {selected: float(values[selected.layer - 1][selected.unit, selected.source])}
+        return Scene(snapshot, notation, values, _paths(values, selected), captions, selected, selected)
+    if not step:
+        return Scene(snapshot, notation, values, None, {}, None, selected)
+    focus = focus_of(step, selected)
+    return Scene(snapshot, notation, values, _lit(step, values), _captions(step, focus, notation), focus, selected)
+
+
+def next_scale(scale: float, values: list[Floats]) -> float:
+    """The value at the end of the colour scale. It moves seldom, so that frames compare."""
+    largest = max(float(np.abs(matrix).max()) for matrix in values)
+    if not 0 < largest < 1e30:
+        return scale or 1.0
+    return scale if scale / 5 < largest <= scale * 1.1 else float(2.0 ** ceil(log2(largest)))
+
+
+def _edge_values(snapshot: Snapshot, viewing: Viewing, notation: Notation) -> list[Floats]:
+    step, network, colouring = snapshot.step, snapshot.network, viewing.choices.colouring
+    update, layers = step.record.update if step else None, range(1, len(network.sizes))
+    if colouring == "signal":
+        reading = viewing.reading(snapshot)
+        record = reading.record
+        signals = [record.network.weights[i - 1] * record.biased(i - 1, reading.sample) for i in layers]
+        # Weight times input is the same in both notations, so undo the sign that the caller will apply.
+        return [notation.shown(signal) for signal in signals]
+    if colouring == "gradient":
+        if step and update and step.stage >= Stage.GRADIENT:
+            return network.by_layer(update.gradient)
+        if step and step.record.y is not None:
+            return [step.record.contribution(layer, step.sample) for layer in layers]
+        return network.by_layer(snapshot.gradient)
+    if step and update and step.stage == Stage.UPDATE:
+        if colouring == "change":
+            return network.by_layer(update.change)
+        pairs = zip(layers, step.record.network.weights, network.by_layer(update.weights), strict=True)
+        return [
+            np.vstack([new[: step.done(Stage.UPDATE, i)], old[step.done(Stage.UPDATE, i) :]]) for i, old, new in pairs
+        ]
+    return network.by_layer(snapshot.change) if colouring == "change" else network.weights
+
+
+def _lit(step: Step, values: list[Floats]) -> list[np.ndarray]:
+    lit = [np.zeros(matrix.shape, bool) for matrix in values]
+    if step.stage not in (Stage.SAMPLE, Stage.ERROR):
+        for layer in step.lit_layers():
+            units = step.lit_units(layer)
+            if step.stage != Stage.BACKWARD:
+                lit[layer - 1][units.start : units.stop] = True
+            elif layer < len(values):
+                lit[layer][:, 1 + units.start : 1 + units.stop] = True
+    return lit
+
+
+def _paths(values: list[Floats], weight: Weight) -> list[np.ndarray]:
+    lit = [np.zeros(matrix.shape, bool) for matrix in values]
+    lit[weight.layer - 1][weight.unit, weight.source] = True
+    for layer in range(weight.layer, len(values)):
+        lit[layer][:, 1 + weight.unit if layer == weight.layer else slice(1, None)] = True
+    return lit
+
+
+def _captions(step: Step, focus: Part | None, notation: Notation) -> dict[Weight, float]:
+    record, network = step.record, step.record.network
+    if isinstance(focus, Unit) and step.stage == Stage.BACKWARD:
+        above = focus.layer + 1
+        edges = (
+            [Weight(above, k, focus.unit + 1) for k in range(network.sizes[above])]
+            if above < len(network.sizes)
+            else []
+        )
+    elif isinstance(focus, Unit):
+        edges = [Weight(*focus, source) for source in range(1 + network.sizes[focus.layer - 1])]
+    else:
+        edges = [focus] if focus else []
+    if not edges:
+        return {}
+    layer = edges[0].layer
+    if step.stage == Stage.ACCUMULATE:
+        matrix = record.accumulated(layer, step.sample + 1)
+    elif record.update and step.stage >= Stage.GRADIENT:
+        matrix = network.by_layer(record.update.gradient if step.stage == Stage.GRADIENT else record.update.weights)[
+            layer - 1
+        ]
+    else:
+        matrix = network.weights[layer - 1]
+    return {edge: float(matrix[edge.unit, edge.source]) * notation.sign(edge) for edge in edges}
