@@ -39,6 +39,9 @@ class Finding:
 
 def diagnose(snapshot: Snapshot) -> Finding | None:
     """The most important trouble at the snapshot's position. Causes come before the symptoms that they lead to."""
+    if snapshot.diverged_in and snapshot.position == snapshot.head:
+        # Divergence has a message of its own, and every other sign is only its wreckage.
+        return None
     evidence = Evidence(snapshot)
     checks = (_copies, _oscillation, _dead, _saturated, _vanishing, _overfitting, _baseline)
     with np.errstate(all="ignore"):
@@ -73,15 +76,28 @@ def _oscillation(evidence: Evidence) -> Finding | None:
     if epochs < FEWEST_RECENT_EPOCHS or evidence.settings.optimiser == "lbfgs":
         return None
     recent = evidence.training[-epochs - 1 :]
-    changes = np.diff(recent)
-    # Each turn counts by its smaller side, so that neither one spike nor a steep fall with ripples looks like a zigzag.
-    turns = np.where(changes[1:] * changes[:-1] < 0, np.minimum(np.abs(changes[1:]), np.abs(changes[:-1])), 0)
-    if np.sort(turns)[-len(turns) // 3] <= max(0.1 * float(recent.mean()), 0.04 * evidence.guess.training):
+    if not (_zigzags(recent, evidence.guess.training) or (recent[-1] > 0.95 * recent[0] and _bounces(evidence))):
         return None
     rate = evidence.settings.rate / 3
-    return Finding(
-        "oscillation", f"The error jumps up and down because steps overshoot. Try a learning rate of {rate:.1g}."
-    )
+    return Finding("oscillation", f"Training oscillates, as each step overshoots. Try a learning rate of {rate:.2g}.")
+
+
+def _zigzags(errors: Floats, guess: float) -> bool:
+    changes = np.diff(errors)
+    # Each turn counts by its smaller side, so that neither one spike nor a steep fall with ripples looks like a zigzag.
+    turns = np.where(changes[1:] * changes[:-1] < 0, np.minimum(np.abs(changes[1:]), np.abs(changes[:-1])), 0)
+    return bool(np.sort(turns)[-len(turns) // 3] > max(0.1 * errors.mean(), 0.04 * guess))
+
+
+def _bounces(evidence: Evidence) -> bool:
+    """Whether a large step is about to be undone. Between two walls of equal height, the error itself stays level."""
+    if evidence.settings.update != "batch":
+        return False
+    change = evidence.snapshot.change
+    uphill = np.concatenate([layer.total.ravel() for layer in evidence.sample.layers])
+    size = np.linalg.norm(change)
+    is_large = size > 0.01 * np.linalg.norm(evidence.network.flat)
+    return bool(is_large and change.dot(uphill) > 0.8 * size * np.linalg.norm(uphill))
 
 
 def _dead(evidence: Evidence) -> Finding | None:
@@ -163,9 +179,7 @@ def _baseline(evidence: Evidence) -> Finding | None:
             return None
         return Finding("baseline", "No better than repeating the last value. Try another window length.")
     is_untrained = evidence.unexplained >= NOT_FITTED
-    if not (
-        is_untrained or evidence.validation[-FEWEST_RECENT_EPOCHS:].min() >= NOT_FITTED * evidence.guess.validation
-    ):
+    if not (is_untrained or evidence.validation.min() >= NOT_FITTED * evidence.guess.validation):
         return None
     if evidence.unexplained < BARELY_FITTED:
         remedy = "Try more rows, or more telling inputs."

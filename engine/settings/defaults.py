@@ -16,6 +16,9 @@ PRESETS = {"default": "mlpviz", "ng": "Ng", "marsland": "Marsland"}
 # As many as can be drawn one by one.
 UNITS = 16
 FEW_INPUTS = 3
+MOST_SUMMED = 10
+LONG_SERIES = 500
+FEWEST_ROWS_TO_STOP_EARLY = 20
 
 
 class Pace(NamedTuple):
@@ -74,25 +77,52 @@ def preset_changes(preset: str, dataset: Dataset, output: str | None = None) -> 
         case "default":
             return method
         case "ng":
-            loss, rate = ("squared", 0.3) if is_linear else ("cross-entropy", 1.0)
-            return method | course | {"loss": loss, "rate": rate, "momentum": 0.0, "l2": 1.0, "init": "epsilon"}
+            return method | course | _ng(dataset, is_linear)
         case "marsland":
-            # His program sums over the samples, except that it takes the mean for linear outputs.
-            combine = "mean" if is_linear else "sum"
-            own = {"loss": "squared", "rate": 0.25, "momentum": 0.9, "l2": 0.0, "combine": combine, "init": "sqrt-n"}
-            return method | course | own
+            return method | course | _marsland(dataset, is_linear, default)
     raise UserError(f"The preset should be one of {', '.join(PRESETS)}, not {preset!r}.")
+
+
+def _ng(dataset: Dataset, is_linear: bool) -> dict[str, Any]:
+    """His λ = 1 and ε = 0.12 are for 5,000 rows of 400 inputs. Unscaled, they keep a small problem from learning."""
+    return {
+        "loss": "squared" if is_linear else "cross-entropy",
+        "rate": 0.3 if is_linear else 1.0,
+        "momentum": 0.0,
+        "l2": 0.0 if dataset.rows < FEWEST_ROWS_TO_SPLIT else _rounded(min(1, dataset.rows / 5000)),
+        "init": "epsilon",
+        "epsilon": _rounded(min(1, sqrt(6 / max(1, len(dataset.inputs))))),
+    }
+
+
+def _marsland(dataset: Dataset, is_linear: bool, default: Settings) -> dict[str, Any]:
+    own = {"loss": "squared", "rate": 0.25, "momentum": 0.9, "l2": 0.0, "init": "sqrt-n"}
+    if is_linear:
+        # His program sums over the samples, except that it takes the mean for linear outputs.
+        return own | {"combine": "mean"}
+    if dataset.rows <= MOST_SUMMED:
+        return own | {"combine": "sum"}
+    # At his rate, a sum over a whole table saturates the outputs in the first few updates.
+    return own | {"combine": "sum", "update": "sequential", "patience": default.patience, "epochs": default.epochs}
 
 
 def _suited_to(dataset: Dataset) -> dict[str, Any]:
     """docs/comparing.md lists these rules, and benchmarks/accuracy.py measures them."""
-    suited = _pace(dataset) | _FOR_TASK[dataset.task](dataset)
     if dataset.rows < FEWEST_ROWS_TO_SPLIT:
-        # With no rows held back, all there is to do is to fit the ones given.
-        suited |= {"update": "batch", "l2": 0.0, "l1": 0.0, "epochs": 5000, "target_error": 0.001}
-        if dataset.task != "compression":
-            suited |= {"hidden": (6,), "activation": ("tanh",)}
-    return suited
+        return _FOR_TASK[dataset.task](dataset) | _for_a_handful(dataset)
+    suited = _pace(dataset) | _FOR_TASK[dataset.task](dataset)
+    # Three validation rows stop a run at random, often before it has begun.
+    return suited | {"early_stop": False, "epochs": 300} if dataset.rows < FEWEST_ROWS_TO_STOP_EARLY else suited
+
+
+def _for_a_handful(dataset: Dataset) -> dict[str, Any]:
+    """With no rows held back, all there is to do is to fit the ones given."""
+    fitted = {"update": "batch", "l2": 0.0, "l1": 0.0, "epochs": 5000, "target_error": 0.01}
+    if dataset.task == "compression":
+        # Linear outputs could not tell more patterns apart than the code has units; more momentum saturates the code.
+        return fitted | {"output": "logistic", "loss": "cross-entropy", "rate": _rate(0.1, dataset), "momentum": 0.7}
+    fitted |= {"hidden": (6,), "activation": ("tanh",)}
+    return fitted | ({"rate": _rate(0.1, dataset)} if dataset.task == "classification" else {"target_error": 0.001})
 
 
 def _pace(dataset: Dataset) -> dict[str, Any]:
@@ -114,7 +144,8 @@ def _has_few_inputs(dataset: Dataset) -> bool:
 def _for_classes(dataset: Dataset) -> dict[str, Any]:
     output = "softmax" if len(dataset.targets[0].as_category().labels) > 2 else "logistic"
     activation = "tanh" if _has_few_inputs(dataset) else "relu"
-    return _capacity(dataset) | {"output": output, "activation": (activation,), "rate": _rate(0.03, dataset)}
+    rate = _rate(0.05 if dataset.image else 0.03, dataset)
+    return _capacity(dataset) | {"output": output, "activation": (activation,), "rate": rate}
 
 
 def _for_numbers(dataset: Dataset) -> dict[str, Any]:
@@ -124,13 +155,17 @@ def _for_numbers(dataset: Dataset) -> dict[str, Any]:
 
 def _for_series(dataset: Dataset) -> dict[str, Any]:
     # A series with a trend leaves the range of its training rows, where tanh units would level off.
-    return _LINEAR | {"hidden": (UNITS,), "activation": ("relu",), "rate": 0.005, "l2": 0.3}
+    suited = _LINEAR | {"hidden": (UNITS,), "activation": ("relu",), "rate": 0.005, "l2": 0.3}
+    # A lone spike stands √rows deviations out. In a long series that would make descent on ReLU units diverge.
+    return suited | {"optimiser": "adam", "rate": 0.002} if dataset.rows > LONG_SERIES else suited
 
 
 def _for_compression(dataset: Dataset) -> dict[str, Any]:
     width = sum(max(1, len(column.labels)) for column in dataset.inputs)
     if dataset.image:
-        return {"hidden": (min(32, max(1, width // 4)),), "rate": _rate(0.03, dataset)}
+        # The error is summed over the pixels, and its first large steps would saturate tanh units.
+        code = min(32, max(1, width // 4))
+        return {"hidden": (code,), "activation": ("relu",), "rate": _rounded(min(0.005, 0.5 / width))}
     return _LINEAR | {"hidden": (min(UNITS, max(1, width // 2)),), "rate": _rate(0.015, dataset)}
 
 
@@ -138,8 +173,10 @@ def _capacity(dataset: Dataset) -> dict[str, Any]:
     """The hidden layers, and the penalties that keep them from fitting noise."""
     inputs, rows = len(dataset.inputs), dataset.rows
     if dataset.image:
-        return {"hidden": (32 if inputs < 200 else 64 if rows < 10_000 else 128,), "l2": 0.3}
-    hidden = (UNITS, UNITS) if rows >= 5000 else (UNITS,)
+        return {"hidden": (32 if inputs < 200 else 64 if rows < 10_000 else 128,), "l2": 0.5}
+    hidden: tuple[int, ...] = (UNITS,)
+    if rows >= (180 if _has_few_inputs(dataset) else 5000):
+        hidden = (UNITS, UNITS if rows >= 5000 else UNITS // 2)
     # Each input is one more way to fit noise. Where there are few rows to each, L1 picks out the inputs that matter.
     l2 = min(0.1 * inputs, rows / 50)
     l1 = min(0.03 * inputs, 0.2 * sqrt(rows)) if inputs >= 20 and rows < 20 * inputs else 0.0

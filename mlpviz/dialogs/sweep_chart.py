@@ -1,6 +1,7 @@
 """The spread of validation error: a column of dots for each value, and a bar at its median."""
 
-from math import isfinite, log10
+from functools import cache
+from math import ceil, floor, isfinite, log10
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
@@ -19,9 +20,12 @@ from mlpviz.widgets import tooltip
 HALF_COLUMN = 0.27
 REACH_PIXELS = 14
 # Errors that differ by more than this factor go on a logarithmic axis.
-WIDEST_LINEAR = 30
+WIDEST_LINEAR = 8
 SMALLEST_ERROR = 1e-12
 MOVES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+# pyqtgraph draws each symbol once for each pen and brush object, so the same objects must be used again.
+_pen, _brush = cache(pg.mkPen), cache(pg.mkBrush)
 
 
 class SweepChart(pg.PlotWidget):  # type: ignore[misc]
@@ -50,7 +54,8 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Validation error of each run")
         self.setToolTip(tooltip("Click a run to load it, or move with the arrow keys and press Enter."))
-        theme.current.changed.connect(self._draw)
+        theme.current.changed.connect(self._recolour)
+        self._recolour()
 
     def sizeHint(self) -> QSize:
         return QSize(640, 340)
@@ -59,6 +64,8 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
         if plan is not self._plan:
             self._plan, self._loaded = plan, None
             self._point_at(None)
+            self._colour_axes()
+            self._name_columns()
         self._spreads = spreads
         self._draw()
 
@@ -124,19 +131,21 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
         self._draw_rings()
         self.chosen.emit(outcome)
 
+    def _recolour(self) -> None:
+        self._colour_axes()
+        self._draw()
+
     def _draw(self) -> None:
         colours, best = theme.theme(), best_spread(self._spreads)
-        self._colour_axes()
-        self._name_columns()
         self._scale_to([each.validation_error for spread in self._spreads for each in spread.outcomes])
-        brushes = {True: pg.mkBrush(colours.validation), False: pg.mkBrush(theme.mix(colours.card, colours.muted, 0.8))}
+        brushes = {True: _brush(colours.validation), False: _brush(theme.mix(colours.card, colours.muted, 0.8).name())}
         self._places, spots = {}, []
         for column, spread in enumerate(self._spreads):
             for outcome in spread.outcomes:
                 place = self._places[outcome] = column + self._offset(outcome), self._height(outcome.validation_error)
-                cross = {"symbol": "x", "size": 12, "brush": colours.stop} if outcome.has_diverged else {}
+                cross = {"symbol": "x", "size": 12, "brush": _brush(colours.stop)} if outcome.has_diverged else {}
                 spots.append({"pos": place, "symbol": "o", "size": 10, "brush": brushes[spread is best]} | cross)
-        self._dots.setData(spots, pen=pg.mkPen(colours.card))
+        self._dots.setData(spots, pen=_pen(colours.card))
         ends = [
             (column + side * (HALF_COLUMN + 0.06), self._height(spread.median))
             for column, spread in enumerate(self._spreads)
@@ -154,8 +163,8 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
         # Runs that diverged stand in a row above all the rest.
         self._ceiling = high + room
         top = self._ceiling + (0 if all(map(isfinite, errors)) else room / 2)
-        self._plot.getAxis("left").setLogMode(self._is_log)
-        self._plot.getAxis("left").setStyle(showValues=any(map(isfinite, errors)), maxTickLevel=1 + self._is_log)
+        ticks = [_log_ticks(low - room, high + room / 2)] if self._is_log else None
+        self._plot.getAxis("left").setTicks(ticks if any(map(isfinite, errors)) else [[]])
         self._plot.setRange(xRange=(-0.5, max(1, len(self._spreads)) - 0.5), yRange=(low - room, top), padding=0)
 
     def _height(self, error: float) -> float:
@@ -188,3 +197,11 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
         room = (self.width() - 70) // max(1, len(names))
         cut = [self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room) for name in names]
         self._plot.getAxis("bottom").setTicks([list(enumerate(cut))])
+
+
+def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Round errors between these powers of ten, few enough for their labels to stay apart."""
+    digits = (1, 2, 5) if high - low < 3 else (1,)
+    powers = range(floor(low), ceil(high) + 1, ceil((high - low) / 8))
+    errors = [digit * 10.0**power for power in powers for digit in digits]
+    return [(log10(error), f"{error:g}") for error in errors if low <= log10(error) <= high]

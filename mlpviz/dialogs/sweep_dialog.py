@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QProgressBar, QSpinBox, QVBoxLayout, QWidget
 
@@ -28,7 +28,7 @@ from mlpviz.background import Background
 from mlpviz.dialogs.sweep_chart import SweepChart
 from mlpviz.widgets import Line, button, combo, ignore_wheel, label, tooltip
 
-LEGEND = "Each dot is a run and each bar a median. Click a dot to load that run."
+LEGEND = "Each dot is a run, each bar a median, and a cross a run that diverged. Click a run to load it."
 
 
 class SweepDialog(QDialog):
@@ -44,6 +44,8 @@ class SweepDialog(QDialog):
         self.outcomes: list[Outcome] = []
         self._dataset, self._settings = snapshot.dataset, snapshot.settings
         self._background = Background(self)
+        # Short runs finish faster than they can be drawn one by one.
+        self._refresh = QTimer(self, singleShot=True, interval=100)
         self._make_fields()
         self.chart = SweepChart()
         self.progress = QProgressBar()
@@ -122,6 +124,7 @@ class SweepDialog(QDialog):
         self.start_button.clicked.connect(self._start)
         self.cancel_button.clicked.connect(self._background.cancel)
         self.close_button.clicked.connect(self.close)
+        self._refresh.timeout.connect(self._show_results)
         self.chart.pointed.connect(self._read_out)
         self.chart.chosen.connect(self._on_chosen)
         self._background.busy_changed.connect(self._on_busy)
@@ -152,7 +155,7 @@ class SweepDialog(QDialog):
         if not self.outcomes:
             self.plan = plan
             self.progress.setValue(0)
-            self.chart.show_spreads(plan, spreads(plan, []) if plan else [])
+            self._show_chart()
         if plan:
             self._show_status()
 
@@ -167,7 +170,6 @@ class SweepDialog(QDialog):
 
         self.plan, self.outcomes = plan, []
         self.progress.setValue(0)
-        self.chart.show_spreads(plan, spreads(plan, []))
         self.chart.setFocus()
         self._background.start(sweep, lambda _: None)
 
@@ -175,8 +177,8 @@ class SweepDialog(QDialog):
     def _on_run_finished(self, plan: Plan, outcome: Outcome) -> None:
         if plan is self.plan and self._background.busy:
             self.outcomes.append(outcome)
-            self.chart.show_spreads(plan, spreads(plan, self.outcomes))
-            self._show_status()
+            if not self._refresh.isActive():
+                self._refresh.start()
 
     @Slot(float)
     def _on_progress(self, share: float) -> None:
@@ -189,7 +191,16 @@ class SweepDialog(QDialog):
         self.cancel_button.setEnabled(busy)
         if self.plan and len(self.outcomes) == len(self.plan.runs):
             self._on_progress(1)
+        self._show_results()
+
+    @Slot()
+    def _show_results(self) -> None:
+        self._refresh.stop()
+        self._show_chart()
         self._show_status()
+
+    def _show_chart(self) -> None:
+        self.chart.show_spreads(self.plan, spreads(self.plan, self.outcomes) if self.plan else [])
 
     @Slot(str)
     def _complain(self, message: str) -> None:
