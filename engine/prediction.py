@@ -1,6 +1,7 @@
 """Using a network on new rows: from a file, from Python, or typed in."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -80,7 +81,8 @@ def prediction_names(encoder: Encoder) -> tuple[str, ...]:
 def class_probabilities(encoder: Encoder, outputs: Floats) -> Floats:
     """The outputs as shares of 1. Only softmax gives that by itself, and linear outputs may even be negative."""
     scores: Floats = np.maximum(encoder.class_scores(outputs).astype(float), 1e-300)
-    return np.divide(scores, scores.sum(axis=1, keepdims=True), out=scores)
+    scores /= scores.sum(axis=1, keepdims=True)
+    return scores
 
 
 def typed_row(snapshot: Snapshot, texts: Mapping[str, str]) -> tuple[Column, ...]:
@@ -95,7 +97,7 @@ def typed_row(snapshot: Snapshot, texts: Mapping[str, str]) -> tuple[Column, ...
     def read(model: Column) -> Column:
         if model.name in labels:
             model = replace(model, kind="category", labels=labels[model.name])
-        column = _given_column(model, [texts.get(model.name, "")], table)
+        column = _given_column(model, [texts.get(model.name) or None], table)
         if unseen := column.labels[len(model.labels) :]:
             raise UserError(f"{quoted(model.name)} can be {named(model.labels, 8)}, not {quoted(unseen[0])}.")
         return column
@@ -222,8 +224,10 @@ def _given_column(model: Column, values: Any, like: Dataset) -> Column:
         raise UserError(f"{quoted(model.name)} should have one value for each row, but has shape {cells.shape}.")
     options = like.import_options
     markers = options.get("missing") or []
-    if model.kind == "number" and cells.dtype.kind in "biuf" and not markers and not np.isinf(cells).any():
-        return replace(model, values=cells.astype(float))
+    if model.kind == "number" and cells.dtype.kind in "biufOU" and not markers:
+        with suppress(ValueError, TypeError, OverflowError):
+            if not np.isinf(plain := cells.astype(float)).any():
+                return replace(model, values=plain)
     texts = pl.Series(["" if cell is None else str(cell).strip() for cell in cells], dtype=pl.String)
     gaps = {"", *spelling.GAPS, *markers} - {*model.labels, *(options.get("keep") or [])}
     texts = texts.set(texts.is_in(list(gaps)), None)
@@ -234,6 +238,10 @@ def _given_column(model: Column, values: Any, like: Dataset) -> Column:
         read = dates.read_dates(texts, None, options.get("dates")).values
     else:
         read = numbers.read_numbers(texts, ".").values
+        if (doubtful := numbers.doubtful_row(texts, read)) is not None and "," in (text := texts[doubtful]):
+            raise UserError(
+                f"{quoted(model.name)} is unclear: the comma of {quoted(text)} may mark decimals or thousands."
+            )
     if (unread := np.flatnonzero(~np.isfinite(read) & texts.is_not_null().to_numpy())).size:
         wanted = "a date such as 2024-01-31" if model.kind == "date" else "a number"
         where = f" (row {unread[0] + 1})" if len(texts) > 1 else ""

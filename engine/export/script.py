@@ -52,6 +52,7 @@ def _model(snapshot: Snapshot) -> dict[str, object]:
             ",": spelling.number_pattern(","),
             "currency": spelling.CURRENCY,
             "unit": spelling.UNIT,
+            "comment": spelling.COMMENT,
             "formula": FORMULA,
         },
     }

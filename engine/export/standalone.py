@@ -102,6 +102,8 @@ def read_rows(path: str, needed: list[str]) -> list[tuple[int, dict[str, str]]]:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode(usual["encoding"])
+    if re.search(r"(?im)^@attribute\s", text):
+        sys.exit(f"{path} is an ARFF file. Save the table as CSV.")
     for locate in (by_name,) if usual["has_header"] else (by_name, by_position):
         for separator in (usual["separator"], ",", ";", "\t", "|"):
             lines = [(number, cells) for number, cells in split(text, separator) if any(cells)]
@@ -133,7 +135,7 @@ def by_name(lines: list[list[str]], needed: list[str]) -> tuple[int, dict[str, i
 
 
 def by_position(lines: list[list[str]], needed: list[str]) -> tuple[int, dict[str, int], int]:
-    widths = [max(place + 1 for place, cell in enumerate(cells) if cell) for cells in lines]
+    widths = [max(place + 1 for place, cell in enumerate(cells) if cell) for cells in lines if not is_comment(cells)]
     for width in (max(widths, default=0), max(map(len, lines), default=0)):
         for left_out in ((), ("target",), ("ignore",), ("target", "ignore")):
             names = [column["name"] for column in MODEL["columns"] if column["role"] not in left_out]
@@ -146,12 +148,16 @@ def body(
     lines: list[tuple[int, list[str]]], places: dict[str, int], width: int
 ) -> Iterator[tuple[int, dict[str, str]]]:
     for number, cells in lines:
-        if any(cells[width:]):
-            sys.exit(f"Line {number} has {len(cells)} cells, but the table has {width} columns.")
-        if len(cells) == 1 < width:
+        if len(cells) == 1 < width or is_comment(cells):
             warn(f"Skipped line {number}, which is not a row of the table.")
+        elif any(cells[width:]):
+            sys.exit(f"Line {number} has {len(cells)} cells, but the table has {width} columns.")
         else:
             yield number, {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
+
+
+def is_comment(cells: list[str]) -> bool:
+    return bool(re.match(MODEL["patterns"]["comment"], cells[0]))
 
 
 def read_numbers(cells: list[str], mark: str) -> Any:
@@ -186,6 +192,10 @@ def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
     if not rows:
         sys.exit(f"{path} has no rows of data.")
     kinds = {c["name"]: c["kind"] for c in MODEL["columns"] if c["name"] in rows[0][1]}
+    gaps = {"", *usual["number_gaps"], *(marker.lower() for marker in usual["markers"])}
+    first = [rows[0][1][name] for name in needed if kinds[name] == "number" and rows[0][1][name].lower() not in gaps]
+    if len(rows) > 1 and first and all(np.isnan(read_numbers(first, mark)).all() for mark in ".,"):
+        warn(f"Skipped line {rows.pop(0)[0]}, which has words in place of all its numbers, like a row of units.")
     cells = {name: [row[name] for _, row in rows] for name in kinds}
     # A file may be saved in another way than the one trained on. The reading that explains more cells wins.
     marks = sorted(".,", key=lambda mark: mark != usual["decimal"])
@@ -199,7 +209,6 @@ def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
         elif name in needed:
             columns[name] = read_numbers(cells[name], mark) if kind == "number" else np.array(cells[name], object)
     numeric = [name for name in columns if kinds[name] in ("number", "date")]
-    gaps = {"", *usual["number_gaps"], *(marker.lower() for marker in usual["markers"])}
     strays = {name: np.isnan(columns[name]) & [cell.lower() not in gaps for cell in cells[name]] for name in numeric}
     for name in numeric:
         if strays[name].any():

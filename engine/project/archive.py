@@ -23,6 +23,7 @@ from engine.project.fields import Damaged, Fields, require
 FORMAT, VERSION = "mlpviz-project", 1
 MANIFEST, CHECKSUMS = "project.json", "SHA256SUMS"
 MOST_BYTES, MOST_TEXT_BYTES = 2 * limits.FILE_BYTES, 32_000_000
+_MOST_CONTAINERS = 1_000_000
 _BLOCK = 1 << 22
 
 # All that zipfile, json and NumPy's header parser raise when they are given nonsense.
@@ -105,8 +106,10 @@ class Archive:
             raise _not_a_project(name)
         self._total = sum(member.file_size for member in self._zip.infolist())
         text = self._text(MANIFEST)
+        # An empty list is two bytes in the file, and sixty once it is read.
+        require(text.count(b"[") + text.count(b"{") <= _MOST_CONTAINERS, MANIFEST)
         with _reading(MANIFEST):
-            self.manifest = Fields(json.loads(text), "project")
+            self.manifest = Fields(json.loads(text, parse_float=_finite, parse_constant=_finite), "project")
         if self.manifest.values.get("format") != FORMAT:
             raise _not_a_project(name)
         if (version := self.manifest.whole("version", 1)) > VERSION:
@@ -164,6 +167,12 @@ def _reading(name: str) -> Iterator[None]:
         yield
     except UNREADABLE:
         raise Damaged(f"{name} cannot be read") from None
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
 
 
 def _not_a_project(name: str) -> UserError:

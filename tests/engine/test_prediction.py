@@ -83,6 +83,7 @@ def test_a_label_met_only_outside_the_training_rows_is_reported_too(fruit):
         ([[1, "red", 2], [1]], "3 values"),
         ([[1, "red", 2], ["big", "red", 2]], "“size” should be a number, not “big” .row 2"),
         ([[np.inf, "red", 2]], "not “inf”"),
+        ([["1,500", "red", 2]], "comma of “1,500”"),
         (None, "3 values"),
     ],
 )

@@ -140,6 +140,12 @@ def test_a_member_that_unpacks_too_far_is_refused_before_the_memory_is_taken(pat
     assert peak < 2_000_000
 
 
+@pytest.mark.parametrize("value", [float("nan"), [[]] * 1_000_001], ids=["not a number", "a million lists"])
+def test_fields_that_are_only_carried_along_are_limited_too(path, value):
+    with pytest.raises(UserError, match=r"project\.json"):
+        read_project(write(path, with_field(("table", "import_options", "roles"), value)))
+
+
 def test_a_table_past_the_limit_is_refused(path):
     with pytest.raises(UserError, match="limit is 100,000,000"):
         read_project(write(path, with_field(("table", "rows"), 10**9)))

@@ -95,7 +95,7 @@ class Samples(QAbstractTableModel):
         if column == ERROR:
             return f"{self._errors([sample])[0]:.3f}" if self._encoder.classes else _short(self._errors([sample])[0])
         if self._encoder.classes:
-            return self._encoder.classes[self._encoder.class_indices(self.outputs[[sample]])[0]]
+            return self._encoder.classes[int(self._encoder.class_indices(self.outputs[[sample]])[0])]
         return _joined([_short(value) for value in self._encoder.in_own_units(self.outputs[sample])[:5]])
 
     def sorted(self, samples: Indices) -> Indices:
