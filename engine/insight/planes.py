@@ -13,13 +13,14 @@ from engine.data.prepared import Prepared
 from engine.insight.remembering import once_per_table
 from engine.insight.spans import Span, span_of
 from engine.maths.network import Network
+from engine.training.steps import Step
 
 MARGIN = 0.1
 # An activation costs about as much as this many multiplications.
 ACTIVATION_COST = 30
 
 # Tables drawn by hand keep the plane that they were drawn on, wherever their points lie.
-pinned_spans: WeakKeyDictionary[Dataset, tuple[Span, Span]] = WeakKeyDictionary()
+pinned_spans: WeakKeyDictionary[Dataset, tuple[Span, ...]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,14 @@ def scaled_columns(data: Prepared, samples: Indices | slice) -> Floats:
     if not data.encoder.features:
         return data.inputs[samples]
     return Encoder(data.encoder.inputs, ()).encode_inputs(data.table.columns, data.rows[samples])
+
+
+def stepped_columns(data: Prepared, step: Step) -> Floats:
+    """The scaled columns of the one sample, or typed row, that is being stepped."""
+    record = step.record
+    if record.samples is None:
+        return Encoder(data.encoder.inputs, ()).encode_inputs(record.typed, np.zeros(1, np.intp)).ravel()
+    return scaled_columns(data, record.samples[step.sample : step.sample + 1]).ravel()
 
 
 @once_per_table

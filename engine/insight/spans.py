@@ -1,5 +1,6 @@
 """The stretch of values that an axis covers."""
 
+from math import floor, log10
 from typing import NamedTuple
 
 import numpy as np
@@ -36,3 +37,19 @@ def span_of(values: Floats, margin: float = 0.0) -> Span:
         spare = max(1.0, abs(high) / 10)
         return Span(low - spare, high + spare)
     return Span(low - margin * (high - low), high + margin * (high - low))
+
+
+def steady_span(old: Span | None, values: Floats, margin: float = 0.15) -> Span:
+    """`old`, for as long as it holds the values and they fill half of it, so that one frame compares with the next."""
+    needed = span_of(values)
+    if old and old.low <= needed.low and needed.high <= old.high and needed.size >= old.size / 2:
+        return old
+    return span_of(values, margin)
+
+
+def round_up(size: float) -> float:
+    """The next of 1, 2, 5, 10, 20 and so on, or of their fractions."""
+    if not 1e-300 < size < 1e300:
+        return 1.0
+    power = 10.0 ** floor(log10(size))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= size * (1 - 1e-9))
