@@ -9,6 +9,7 @@ Files are measured in place of the bundled and generated tables.
 import argparse
 import warnings
 from dataclasses import replace
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -58,7 +59,7 @@ def tables() -> list[Dataset]:
 
 def read(word: str) -> Dataset:
     path, _, target = word.rpartition(":") if ":" in word[2:] else (word, "", "")
-    return read_table(path, ImportOptions(target=(target,) if target else ()))
+    return read_table(Path(path), ImportOptions(target=(target,) if target else ()))
 
 
 def headline(scores: Scores) -> float:

@@ -8,9 +8,11 @@ import os
 import pickle
 import sys
 import threading
+from dataclasses import replace
 from queue import SimpleQueue
 from typing import IO, Any
 
+from engine import limits
 from engine.data.dataset import Dataset
 from engine.data.prepared import Prepared, prepare
 from engine.errors import UserError
@@ -32,7 +34,8 @@ def send(message: object, pipe: IO[bytes]) -> None:
 def train(data: Prepared, settings: Settings, progress: Progress) -> Outcome:
     if not data.count("validation"):
         raise UserError("Runs are compared on validation rows, and there are none. Use more rows, or hold some back.")
-    run = Run(data, new_timeline(data, settings))
+    # Nobody rewinds this run, so it needs no checkpoints but its start and its best.
+    run = Run(data, replace(new_timeline(data, settings), stride=limits.EPOCHS))
     while not run.advance(settings.epochs * run.rows, SECONDS_BETWEEN_REPORTS):
         progress(run.epoch / settings.epochs)
     if not (stop := run.timeline.stop):
