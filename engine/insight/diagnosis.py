@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats
 from engine.insight.diagnosis_evidence import Evidence
 from engine.maths.backprop import Layer
+from engine.settings.defaults import FEWEST_ROWS_TO_STOP_EARLY
 from engine.training.scores import FitScores
 from engine.training.snapshot import Snapshot
 
@@ -154,9 +155,9 @@ def _vanishing(evidence: Evidence) -> Finding | None:
 
 
 def _overfitting(evidence: Evidence) -> Finding | None:
-    if not evidence.has_validation:
-        return None
     snapshot, settings = evidence.snapshot, evidence.settings
+    if not evidence.has_validation or snapshot.dataset.rows < FEWEST_ROWS_TO_STOP_EARLY:
+        return None
     best = int(evidence.validation.argmin())
     is_guarded = settings.early_stop and not evidence.has_ended and snapshot.epoch - best <= LONGEST_WAIT
     if is_guarded or snapshot.epoch - best < FEWEST_RECENT_EPOCHS:

@@ -126,6 +126,12 @@ def test_overfitting_is_judged_where_the_user_has_rewound_to(overfitted):
     assert diagnose(overfitted.snapshot()) is None
 
 
+@pytest.mark.parametrize(("rows", "is_said"), [(17, False), (40, True)])
+def test_three_validation_rows_are_no_evidence_of_overfitting(rows, is_said):
+    found = finding(noise(rows, 4), 600, l2=0)
+    assert (getattr(found, "key", None) == "overfitting") == is_said
+
+
 def test_overfitting_shows_past_an_early_stop():
     session = trained("quadrants", 5000, size=80, noise=0.3, hidden=12, early_stop=True)
     assert diagnose(session.snapshot()) is None
