@@ -20,7 +20,8 @@ def affordable_rows(network: Network) -> int:
 
 def code_of(network: Network, inputs: Floats, layer: int) -> Floats:
     """A row for each sample and a column for each unit of the layer."""
-    return np.nan_to_num(network.forward(inputs).layers[layer - 1].a.T.astype(float), posinf=0, neginf=0)
+    code = network.forward(inputs).layers[layer - 1].a.T.astype(float)
+    return np.where(np.isfinite(code), code, 0)
 
 
 def steady_components(code: Floats, before: Floats) -> tuple[Floats, Floats]:

@@ -20,8 +20,8 @@ def kept_states(snapshot: Snapshot, most: int) -> list[State]:
     if states[-1] is not checkpoints[-1].state:
         states.append(checkpoints[-1].state)
     if snapshot.position > states[-1].position:
-        now = {"position": snapshot.position, "weights": snapshot.network.flat, "gradient": snapshot.gradient}
-        states.append(states[-1]._replace(**now))  # type: ignore[arg-type]
+        weights, gradient = snapshot.network.flat, snapshot.gradient
+        states.append(states[-1]._replace(position=snapshot.position, weights=weights, gradient=gradient))
     return states
 
 
@@ -46,3 +46,11 @@ def most_travelled(states: Sequence[State], most: int) -> Indices:
     ranges = np.ptp([state.weights for state in states], axis=0)
     places = np.argpartition(-ranges, most)[:most] if len(ranges) > most else np.arange(len(ranges))
     return places[np.argsort(-ranges[places], kind="stable")]
+
+
+def running_mean(lines: Floats, reach: int) -> Floats:
+    """Each finite value as the mean of the finite values within `reach` places of it along its row."""
+    is_known, window = np.isfinite(lines), np.ones(2 * reach + 1)
+    sums = np.array([np.convolve(row, window, "same") for row in np.where(is_known, lines, 0)])
+    counts = np.array([np.convolve(row, window, "same") for row in is_known])
+    return np.where(is_known, sums / counts.clip(1), np.nan)

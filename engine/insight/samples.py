@@ -16,6 +16,12 @@ def some_of(count: int, most: int) -> Indices:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
+def mixed(samples: Indices) -> Indices:
+    """In an order that looks random but never changes, since a table sorted by class would fill a page with one."""
+    golden_ratio = (5**0.5 - 1) / 2
+    return samples[np.argsort(samples * golden_ratio % 1)]
+
+
 def seen_count(data: Prepared) -> int:
     """The training and validation samples, which come before the test samples."""
     return int(data.parts["validation"].stop)

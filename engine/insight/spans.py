@@ -53,3 +53,8 @@ def round_up(size: float) -> float:
         return 1.0
     power = 10.0 ** floor(log10(size))
     return next(step * power for step in (1, 2, 5, 10) if step * power >= size * (1 - 1e-9))
+
+
+def steady_limit(old: float, largest: float) -> float:
+    """A round number at least as large, which moves only when it is outgrown or far too large."""
+    return old if old / 4 < largest <= old else round_up(largest)

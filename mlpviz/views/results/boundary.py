@@ -29,9 +29,9 @@ from mlpviz.views.results.drawing import Drawing
 from mlpviz.views.results.paints import Pixels, draw_pixels, series_colour, tinted
 from mlpviz.views.results.plot import SamplePlot
 
-MOST_DOTS, MOST_VALUES = 1500, 500_000
+MOST_DOTS, MOST_VALUES = 1500, 300_000
 # The multiplications allowed for one picture, and the most cells along its side.
-WHILE_PLAYING, AT_REST = (3_000_000, 72), (18_000_000, 200)
+WHILE_PLAYING, AT_REST = (2_400_000, 64), (9_000_000, 144)
 # The field is paler than the dots, so that they stand out on it.
 STRENGTH = 0.55
 

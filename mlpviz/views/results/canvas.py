@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QP
 
 from engine.training.snapshot import Snapshot
 from engine.training.steps import Stage, Step
-from mlpviz.theme import theme
+from mlpviz.theme import sized, theme
 from mlpviz.views.results.controls import Controls
 from mlpviz.views.results.legend import Entry, Legend
 from mlpviz.views.results.paints import CENTRE, LEFT, blank_pixmap, is_on_screen, write
@@ -16,7 +16,7 @@ from mlpviz.views.results.pointing import Pointer
 from mlpviz.views.view import View
 
 # During play, a view that costs more seconds than this skips frames, so as to take only a share of the time.
-CHEAP, SHARE_OF_TIME = 0.003, 0.15
+CHEAP, SHARE_OF_TIME = 0.004, 0.2
 UNSEEN_TEST_ROWS = "The test rows are kept unseen until the run stops. Play to the end to fill this."
 
 
@@ -88,12 +88,7 @@ class Canvas(View):
 
     @property
     def small_font(self) -> QFont:
-        font = QFont(self.font())
-        if font.pixelSize() > 0:
-            font.setPixelSize(round(0.88 * font.pixelSize()))
-        else:
-            font.setPointSizeF(0.9 * font.pointSizeF())
-        return font
+        return sized(self.font(), 0.9 * self.fontInfo().pixelSize())
 
     @property
     def metrics(self) -> QFontMetrics:
@@ -165,7 +160,7 @@ class Canvas(View):
         line, controls = self.metrics.height() + 4, self.controls.geometry()
         if self.controls.isHidden() or controls.isEmpty():
             return QRectF(0, 0, self.width(), line)
-        if self.metrics.horizontalAdvance(self.title) + 6 <= controls.left():
+        if not self.title or self.metrics.horizontalAdvance(self.title) + 6 <= controls.left():
             return QRectF(0, 0, controls.left() - 4, controls.height() + 1)
         return QRectF(0, controls.height() + 1, self.width(), line)
 

@@ -57,6 +57,8 @@ def suited_views(snapshot: Snapshot) -> dict[str, str]:
     cut = ["curve"] if plane and len(plane.spans) == 1 else ["boundary"] if plane or sizes[0] > 1 else []
     if task == "compression":
         keys = [*answers, *code, *pictures, "weights"]
+    elif len(data.rows) == 1:
+        keys = ["weights", *cut, *answers]
     elif is_image:
         keys = [*pictures, *answers, *cut, "weights", *code]
     else:
@@ -65,5 +67,5 @@ def suited_views(snapshot: Snapshot) -> dict[str, str]:
     if "boundary" in titles and not (plane and data.encoder.classes):
         titles["boundary"] = "Surface" if plane else "Slice"
     if "code" in titles and task != "compression":
-        titles["code"] = "Hidden space"
+        titles["code"] = "Hidden"
     return titles

@@ -52,7 +52,7 @@ class CurveView(SamplePlot):
         self.legend.append(Entry("Network", LINE, self._colour.rgb()))
         self._units = snapshot.network.sizes[-2] if self.units.isChecked() and not self.units.isHidden() else 0
         if self._units:
-            text = "Each hidden unit" if self._units <= MOST_UNITS else f"{MOST_UNITS} strongest of {self._units} units"
+            text = "Units" if self._units <= MOST_UNITS else f"{MOST_UNITS} strongest of {self._units} units"
             self.legend.append(Entry(text, LINE, _unit_colour(2).rgb()))
         self.set_axes(column_axis(data.table, line.names[0], line.spans[0]), up)
 

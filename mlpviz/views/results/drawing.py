@@ -132,7 +132,7 @@ class Drawing(QObject):
             if key not in ARROWS:
                 self._dab(self._at, self.erase.isChecked() or key == Qt.Key.Key_Delete)
                 self._send()
-            elif box.contains(moved := self._at + SPACING * QPointF(*ARROWS[key])):
+            elif box.contains(moved := self._at + QPointF(*ARROWS[key]) * SPACING):
                 self._at = moved
             self._view.update()
         return True

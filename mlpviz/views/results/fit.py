@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine.arrays import Floats
 from engine.insight.samples import seen_count
-from engine.insight.spans import Span, round_up, span_of
+from engine.insight.spans import Span, span_of, steady_limit
 from engine.training.snapshot import Snapshot
 from engine.training.steps import Step
 from mlpviz.theme import theme
@@ -82,7 +82,6 @@ class ResidualsView(FitView):
 
     def choose_axes(self) -> tuple[Axis, Axis]:
         largest = float(np.nan_to_num(np.abs(self.places[:, 1]), posinf=0).max())
-        if not self._reach / 4 < largest <= self._reach:
-            self._reach = round_up(largest)
+        self._reach = steady_limit(self._reach, largest)
         reach = 1.08 * self._reach
         return Axis(f"Predicted {self.name}", self.span), Axis("Actual − predicted", Span(-reach, reach))

@@ -35,6 +35,10 @@ class Gallery(Canvas):
     def paint_tile(self, painter: QPainter, item: int, box: QRectF) -> None:
         raise NotImplementedError
 
+    def choices_changed(self) -> None:
+        self.page = 0
+        super().choices_changed()
+
     def item_at(self, spot: int) -> int:
         return self.page * self._per_page + spot
 
@@ -89,6 +93,6 @@ class Gallery(Canvas):
         self.redraw()
 
 
-def ink(shares: Floats) -> Pixels:
+def ink(shares: Floats, colour: str = "") -> Pixels:
     """Values from 0 to 1, as ink on paper."""
-    return tinted(theme().zero, [QColor(theme().text).rgb()], 0, shares)
+    return tinted(theme().zero, [QColor(colour or theme().text).rgb()], 0, shares)

@@ -1,11 +1,11 @@
 """The weights, and the size of each layer's gradient, over the epochs."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.arrays import Floats
-from engine.insight.histories import epochs_of, gradient_sizes, kept_states, weight_paths
+from engine.insight.histories import epochs_of, gradient_sizes, kept_states, running_mean, weight_paths
 from engine.insight.samples import some_of
 from engine.insight.spans import Span, round_up, steady_span
 from engine.insight.weight_names import layer_name, weight_name
@@ -15,7 +15,7 @@ from mlpviz.theme import theme
 from mlpviz.views.results.axes import Axis
 from mlpviz.views.results.controls import offer_layers
 from mlpviz.views.results.legend import LINE, Entry
-from mlpviz.views.results.paints import draw_curve, number, pen, series_colour
+from mlpviz.views.results.paints import LEFT, RIGHT, draw_curve, number, pen, series_colour, write
 from mlpviz.views.results.plot import Plot
 
 MOST_WEIGHTS, MOST_MOMENTS = 60, 160
@@ -50,10 +50,9 @@ class OverEpochs(Plot):
             x, box = self.frame.point(self.shown.position / self.shown.rows, 0).x(), self.frame.box
             painter.setPen(pen(theme().text, 1.5, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
-
-    def position_entries(self, snapshot: Snapshot) -> list[Entry]:
-        is_rewound = snapshot.position < snapshot.head
-        return [Entry("Epoch on show", LINE, QColor(theme().text).rgb())] * is_rewound
+            is_late = x > box.center().x()
+            beside = QRectF(x - 105 if is_late else x + 5, box.top() + 1, 100, self.metrics.height())
+            write(painter, beside, f"epoch {self.shown.epoch:,}", theme().text, RIGHT if is_late else LEFT)
 
     def describe(self, spot: int) -> list[str]:
         line, moment = divmod(spot, len(self.epochs))
@@ -89,7 +88,7 @@ class HistoryView(OverEpochs):
         states = kept_states(snapshot, MOST_MOMENTS // 2 if snapshot.playing else MOST_MOMENTS)
         self.epochs, self.lines = epochs_of(states, snapshot.rows), weight_paths(states, self._indices)
         self._span = steady_span(self._span, self.lines, 0.1)
-        self.legend = self._entries + self.position_entries(snapshot)
+        self.legend = self._entries
         self.show_lines(snapshot, Axis("Weight", self._span))
 
 
@@ -104,10 +103,14 @@ class GradientsView(OverEpochs):
         states = kept_states(snapshot, MOST_MOMENTS)
         self.epochs = epochs_of(states, snapshot.rows)
         self.lines = np.log10(gradient_sizes(states, snapshot.network.sizes))
+        # The gradient of one small batch jumps about too much for the layers to be compared.
+        is_noisy = snapshot.settings.batch_size(snapshot.rows) < snapshot.rows and len(states) >= 20
+        if is_noisy:
+            self.lines = running_mean(self.lines, len(states) // 20)
         known = self.lines[np.isfinite(self.lines)]
         low, high = (float(np.floor(known.min())), float(np.floor(known.max())) + 1) if known.size else (0, 1)
-        self.legend = self._entries + self.position_entries(snapshot)
-        self.show_lines(snapshot, Axis("Root mean square", Span(low, high), "log"))
+        self.legend = self._entries
+        self.show_lines(snapshot, Axis("Root mean square" + ", smoothed" * is_noisy, Span(low, high), "log"))
 
 
 def _layer_entries(sizes: tuple[int, ...], layers: list[int]) -> list[Entry]:

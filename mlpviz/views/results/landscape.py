@@ -15,7 +15,7 @@ from mlpviz.background import Background
 from mlpviz.theme import theme
 from mlpviz.views.results.axes import Axis
 from mlpviz.views.results.controls import offer, two_different
-from mlpviz.views.results.legend import LINE, PATCH, Entry
+from mlpviz.views.results.legend import PATCH, Entry
 from mlpviz.views.results.paints import (
     DIAMOND,
     FILLED,
@@ -52,7 +52,7 @@ class LandscapeView(Plot):
         self._chosen_at = 0
 
     def arrange(self, snapshot: Snapshot) -> None:
-        self.title = "Training error, other weights held"
+        self.title = "Error and path, other weights held"
         if (subject := (snapshot.run_key, snapshot.network.sizes)) != self._subject:
             self._subject, self.landscape = subject, None
             self._choose_weights(snapshot)
@@ -135,7 +135,6 @@ class LandscapeView(Plot):
         path, rows = QColor(colours.negative).rgb(), self.shown.rows
         self.legend = [
             Entry("Start", HOLLOW, path),
-            Entry("Path", LINE, path),
             Entry("Now", FILLED, path),
             Entry(f"Least {number(landscape.errors.low, 3)}", DIAMOND, QColor(colours.validation).rgb()),
             Entry(f"Most {number(landscape.errors.high, 3)}", PATCH, high),

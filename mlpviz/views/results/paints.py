@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +73,8 @@ def draw_curve(painter: QPainter, points: Floats, stroke: QPen) -> None:
         part = points[start : start + piece + 2]
         polygon = QPolygonF()
         polygon.resize(len(part))
-        memory = VoidPtr(polygon.data(), 16 * len(part), True)
+        # Written straight into Qt's memory, by a call that PySide's type stubs leave out.
+        memory: Any = VoidPtr(polygon.data(), 16 * len(part), True)  # type: ignore[call-arg, arg-type]
         np.frombuffer(memory, np.float64)[:] = part.ravel()
         painter.drawPolyline(polygon)
 
@@ -116,7 +118,7 @@ def draw_dot(painter: QPainter, centre: QPointF, colour: QColor, shape: int, rad
     painter.setBrush(card if shape == HOLLOW else colour)
     if shape == DIAMOND:
         corners = ((-1.3, 0), (0, -1.3), (1.3, 0), (0, 1.3))
-        painter.drawPolygon([centre + radius * QPointF(*corner) for corner in corners])
+        painter.drawPolygon([centre + QPointF(*corner) * radius for corner in corners])
     else:
         size = 0.85 * radius if shape == HOLLOW else radius
         painter.drawEllipse(centre, size, size)

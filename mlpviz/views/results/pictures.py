@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine.arrays import Floats
 from engine.insight.pixels import fold, image_shape, ink_shares
-from engine.insight.samples import actual_classes, mistaken, sample_lines
+from engine.insight.samples import actual_classes, mistaken, mixed, sample_lines
 from engine.training.snapshot import Snapshot
 from mlpviz.theme import theme
 from mlpviz.views.results.canvas import UNSEEN_TEST_ROWS, phase_colour, stepped_sample
@@ -29,6 +29,8 @@ class PicturesView(Gallery):
         assert shape
         self.shape = shape
         offer_splits(self.split, snapshot.data)
+        part = snapshot.data.parts[chosen_split(self.split)]
+        self._all = mixed(np.arange(part.start, part.stop))
         self.mistakes.setVisible(bool(classes))
         self.mistakes.setChecked(self.mistakes.isChecked() and bool(classes))
         self.title = f"{chosen_split(self.split).capitalize()} {'errors' if self.mistakes.isChecked() else 'rows'}"
@@ -39,11 +41,8 @@ class PicturesView(Gallery):
         if split not in snapshot.results.scores:
             self.empty = UNSEEN_TEST_ROWS
             return
-        part = data.parts[split]
         is_filtered = self.mistakes.isChecked()
-        self.samples = (
-            mistaken(data, snapshot.results.outputs, split) if is_filtered else np.arange(part.start, part.stop)
-        )
+        self.samples = mixed(mistaken(data, snapshot.results.outputs, split)) if is_filtered else self._all
         self.count = len(self.samples)
         self.still_key = self.count
         if not self.count:

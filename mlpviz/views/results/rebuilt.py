@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from engine.insight.pixels import fold, image_shape, ink_shares
 from engine.insight.samples import sample_lines
@@ -11,8 +11,10 @@ from mlpviz.theme import theme
 from mlpviz.views.results.canvas import UNSEEN_TEST_ROWS, phase_colour, stepped_sample
 from mlpviz.views.results.controls import chosen_split, offer_splits
 from mlpviz.views.results.gallery import GAP, Gallery, ink
-from mlpviz.views.results.legend import Entry
+from mlpviz.views.results.legend import PATCH, Entry
 from mlpviz.views.results.paints import draw_pixels, number, outline, write
+
+HALVES = ("Input", "Rebuilt")
 
 
 class RebuiltView(Gallery):
@@ -27,7 +29,8 @@ class RebuiltView(Gallery):
         self.shape = image_shape(snapshot.data)
         self._first, self.count = int(snapshot.data.parts[split].start), snapshot.data.count(split)
         self.title = f"{split.capitalize()} rows, rebuilt"
-        self.legend = [Entry("Input above, rebuilt below" if self.shape else "A cell to each input")]
+        self._inks = (theme().text, theme().positive)
+        self.legend = [Entry(name, PATCH, QColor(c).rgb()) for name, c in zip(HALVES, self._inks, strict=True)]
 
     def refresh(self, snapshot: Snapshot) -> None:
         if chosen_split(self.split) not in snapshot.results.scores:
@@ -35,7 +38,7 @@ class RebuiltView(Gallery):
 
     def lay_out(self, area: QRectF) -> None:
         if self.shape:
-            self.tile(area, self.shape.width / (2 * self.shape.height), 40, caption=4)
+            self.tile(area, 2 * self.shape.width / self.shape.height, 68)
             return
         self._heading = QRectF(area.topLeft(), QSizeF(area.width(), self.metrics.height() + 2))
         area = area.adjusted(0, self._heading.height(), 0, 0)
@@ -45,14 +48,15 @@ class RebuiltView(Gallery):
     def paint_still(self, painter: QPainter) -> None:
         super().paint_still(painter)
         if not self.shape:
-            for box, text in zip(self._halves(self._heading), ("Input", "Rebuilt"), strict=True):
+            for box, text in zip(self._halves(self._heading), HALVES, strict=True):
                 write(painter, box, text, theme().muted)
 
     def paint_tile(self, painter: QPainter, item: int, box: QRectF) -> None:
         data, step, sample = self.shown.data, self.shown.step, self._first + item
-        for half, row in zip(self._halves(box), (data.y[sample], self.shown.results.outputs[sample]), strict=True):
+        rows = (data.y[sample], self.shown.results.outputs[sample])
+        for half, row, colour in zip(self._halves(box), rows, self._inks, strict=True):
             shares = ink_shares(data, row)
-            draw_pixels(painter, half, ink(fold(shares, self.shape)[0] if self.shape else shares[None]))
+            draw_pixels(painter, half, ink(fold(shares, self.shape)[0] if self.shape else shares[None], colour))
         if step and stepped_sample(step) == sample:
             outline(painter, box.adjusted(1, 1, -1, -1), phase_colour(step), 2)
 
@@ -66,9 +70,6 @@ class RebuiltView(Gallery):
 
     def _halves(self, box: QRectF) -> tuple[QRectF, QRectF]:
         if self.shape:
-            side = (box.height() - 4) // 2
-            return box.adjusted(0, 0, 0, side - box.height()), QRectF(
-                box.left(), box.top() + side + 1, box.width(), side
-            )
-        half = box.width() / 2 + 6
+            box = box.adjusted(2, 1, -3, -3)
+        half = box.width() / 2 + (0 if self.shape else 6)
         return box.adjusted(0, 0, -half, 0), box.adjusted(half, 0, 0, 0)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.insight.pixels import fold, image_shape, to_full_scale
-from engine.insight.weight_names import layer_name, unit_name
+from engine.insight.weight_names import unit_name
 from engine.training.snapshot import Snapshot
 from mlpviz.theme import signed_pixels
 from mlpviz.views.results.gallery import Gallery
@@ -21,7 +21,7 @@ class UnitsView(Gallery):
         shape = image_shape(snapshot.data)
         assert shape
         self.shape, self.count = shape, snapshot.network.sizes[1]
-        self.title = f"Weights into {layer_name(snapshot.network.sizes, 1).lower()}"
+        self.title = "Weights of the first-layer units"
         self.legend = [Entry("+  each on its own scale", SCALE, low="−")]
 
     def lay_out(self, area: QRectF) -> None:

@@ -7,12 +7,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
-from engine.insight.spans import Span, round_up
+from engine.insight.spans import Span, steady_limit
 from engine.insight.weight_names import layer_name, short_unit_name, weight_name
 from engine.training.snapshot import Snapshot
 from mlpviz.theme import signed_pixels, theme
 from mlpviz.views.results.canvas import Canvas
 from mlpviz.views.results.controls import offer, offer_layers
+from mlpviz.views.results.legend import SCALE, Entry
 from mlpviz.views.results.matrix import Matrix
 from mlpviz.views.results.paints import LEFT, RIGHT, number, write
 from mlpviz.views.results.plot import scale_entry
@@ -20,7 +21,7 @@ from mlpviz.views.results.plot import scale_entry
 QUANTITIES = ("Weights", "Gradient", "Change")
 # Past these, a matrix shows every second or third row and column, and its cells have no read-out.
 MOST_SIDE, MOST_SPOTS = 800, 120_000
-MOST_NUMBERS, LARGEST_CELL = 160, (64, 36)
+MOST_NUMBERS, MOST_ON_ONE_SCALE, LARGEST_CELL = 160, 500, (64, 36)
 
 
 class WeightsView(Canvas):
@@ -33,7 +34,7 @@ class WeightsView(Canvas):
     def arrange(self, snapshot: Snapshot) -> None:
         self.layers = offer_layers(self.layer, snapshot.network.sizes)
         self.title = ("Weights", "Last gradient", "Last change")[self.quantity.currentIndex()]
-        self.limit = 0.0
+        self.limits = [0.0] * len(self.layers)
 
     def refresh(self, snapshot: Snapshot) -> None:
         flat = (snapshot.network.flat, snapshot.gradient, snapshot.change)[self.quantity.currentIndex()]
@@ -42,10 +43,13 @@ class WeightsView(Canvas):
         layers = snapshot.network.by_layer(flat)
         self.values = [layers[layer] for layer in self.layers]
         self._thinned = [m[:: ceil(m.shape[0] / MOST_SIDE), :: ceil(m.shape[1] / MOST_SIDE)] for m in self.values]
-        largest = max(_typical_largest(matrix) for matrix in self._thinned)
-        if not self.limit / 4 < largest <= self.limit:
-            self.limit = round_up(largest)
-        self.legend = [scale_entry(Span(-self.limit, self.limit))]
+        largest = [_typical_largest(matrix) for matrix in self._thinned]
+        # A wide layer has small weights, and would look blank on the scale of a narrow one.
+        self._is_shared = len(self.layers) == 1 or sum(values.size for values in self.values) <= MOST_ON_ONE_SCALE
+        largest = [max(largest)] * len(largest) if self._is_shared else largest
+        self.limits = [steady_limit(old, size) for old, size in zip(self.limits, largest, strict=True)]
+        self.still_key, shared = self.limits, Span(-self.limits[0], self.limits[0])
+        self.legend = [scale_entry(shared) if self._is_shared else Entry("+  each on its own scale", SCALE, low="−")]
 
     def lay_out(self, area: QRectF) -> None:
         line, encoder, sizes = self.metrics.height(), self.shown.data.encoder, self.shown.network.sizes
@@ -71,21 +75,24 @@ class WeightsView(Canvas):
 
     def paint_below(self, painter: QPainter) -> None:
         is_numbered = sum(values.size for values in self.values) <= MOST_NUMBERS
-        for matrix, values in zip(self.matrices, self._thinned, strict=True):
-            shades = np.nan_to_num(values / self.limit)
+        for matrix, values, limit in zip(self.matrices, self._thinned, self.limits, strict=True):
+            shades = np.nan_to_num(values / limit)
             matrix.paint(painter, signed_pixels(shades))
-            if is_numbered and matrix.has_room_for(painter, _cell_text(-0.888 * self.limit, self.limit)):
+            if is_numbered and matrix.has_room_for(painter, _cell_text(-0.888 * limit, limit)):
                 for (row, column), value in np.ndenumerate(values):
-                    matrix.write(painter, row, column, _cell_text(value, self.limit), shades[row, column])
+                    matrix.write(painter, row, column, _cell_text(float(value), limit), shades[row, column])
 
     def paint_still(self, painter: QPainter) -> None:
         encoder, sizes, line = self.shown.data.encoder, self.shown.network.sizes, self.metrics.height()
-        for layer, matrix in zip(self.layers, self.matrices, strict=True):
+        for layer, matrix, limit in zip(self.layers, self.matrices, self.limits, strict=True):
             box, first = matrix.box, matrix.cell(0, 0)
             matrix.paint_grid(painter)
             caption = f"{layer_name(sizes, layer)} → {layer_name(sizes, layer + 1).lower()}"
+            caption = (
+                f"{caption}, {matrix.rows:,} × {matrix.columns:,}" if self._margin else layer_name(sizes, layer + 1)
+            )
             above = QRectF(box.left() - self._margin, box.top() - self._head, self._room, line)
-            write(painter, above, f"{caption}, {matrix.rows:,} × {matrix.columns:,}", theme().text, LEFT)
+            write(painter, above, caption if self._is_shared else f"{caption}, ±{number(limit)}", theme().text, LEFT)
             if not self._margin:
                 continue
             for row in range(0, matrix.rows, ceil(0.85 * line / first.height())):
@@ -93,7 +100,7 @@ class WeightsView(Canvas):
                 write(painter, beside, short_unit_name(encoder, sizes, layer + 1, row), theme().muted, RIGHT)
             heads = QRectF(box.left(), box.top() - line, box.width(), line)
             if first.width() < 26:
-                write(painter, heads, "The bias, then a column for each unit before", theme().muted, LEFT)
+                write(painter, heads, "bias, then each unit before", theme().muted, LEFT)
                 continue
             for column in range(matrix.columns):
                 name = short_unit_name(encoder, sizes, layer, column - 1) if column else "bias"
@@ -114,7 +121,8 @@ class WeightsView(Canvas):
         place = 0
         while spot >= self.values[place].size:
             place, spot = place + 1, spot - self.values[place].size
-        return place, *divmod(spot, self.values[place].shape[1])
+        row, column = divmod(spot, self.matrices[place].columns)
+        return place, row, column
 
 
 def _typical_largest(matrix: Floats) -> float:
