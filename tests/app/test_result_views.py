@@ -339,6 +339,15 @@ def test_a_view_that_was_never_shown_exports_as_titled_vectors(panel, tmp_path):
     assert "<image" not in svg
 
 
+def test_a_hidden_error_surface_is_worked_out_for_export(panel):
+    panel.show_snapshot(finished("xor").snapshot())
+    view = panel.view("landscape")
+    view.resize(400, 300)
+    view.grab()
+    assert view.landscape is not None
+    assert not view.background.busy
+
+
 @pytest.fixture
 def drawing(panel, qtbot):
     """The boundary view with Draw on, and the datasets that it sends, each taken up as the window would."""

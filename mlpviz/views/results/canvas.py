@@ -104,7 +104,8 @@ class Canvas(View):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.snapshot and not self.isVisible():
-            # A hidden view is painted only for export, and has not kept up.
+            # A hidden view is painted only for export, and has not kept up, not even with the theme.
+            self._arranged_for = None
             self._refresh(self.snapshot)
         began, self._is_unpainted = perf_counter(), False
         with QPainter(self) as painter, np.errstate(all="ignore"):

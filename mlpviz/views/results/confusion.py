@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from engine.insight.samples import confused
 from engine.training.scores import ClassScores
 from engine.training.snapshot import Snapshot
-from mlpviz.theme import signed_pixels, theme
+from mlpviz.theme import signed_pixels, sized, theme
 from mlpviz.views.results.canvas import UNSEEN_TEST_ROWS, Canvas
 from mlpviz.views.results.controls import chosen_split, offer_splits
 from mlpviz.views.results.legend import PATCH, Entry
@@ -55,9 +55,13 @@ class ConfusionView(Canvas):
 
     def paint_below(self, painter: QPainter) -> None:
         self.matrix.paint(painter, signed_pixels(self._shades))
+        painter.save()
+        if self.matrix.cell(0, 0).height() > 4 * self.metrics.height():
+            painter.setFont(sized(self.font(), 1.3 * self.fontInfo().pixelSize(), is_bold=True))
         if self.matrix.has_room_for(painter, str(self.counts.max())):
             for row, column in np.argwhere(self.counts).tolist():
                 self.matrix.write(painter, row, column, str(self.counts[row, column]), self._shades[row, column])
+        painter.restore()
 
     def paint_still(self, painter: QPainter) -> None:
         box, line, colours = self.matrix.box, self.metrics.height(), theme()

@@ -73,7 +73,10 @@ class LandscapeView(Plot):
         if self.landscape and self.landscape.indices != self.indices:
             self.landscape = None
         self._spans = landscape_spans(np.vstack([self.path, self.here]), self.landscape)
-        if not (snapshot.playing and (self.background.busy or self._resting.isActive())):
+        if not self.isVisible():
+            # Painted for export, which cannot wait for a thread.
+            self._take(survey(snapshot, self.indices, self._spans))
+        elif not (snapshot.playing and (self.background.busy or self._resting.isActive())):
             self._survey_if_stale()
         if self.landscape is None:
             self._show_axes(self._spans)
