@@ -1,0 +1,129 @@
+"""What a lesson does to the window around it, and the undoing of that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import log
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QWidget
+
+from engine.lessons.pages import Comparison, Display
+from engine.sweep import value_text
+from mlpviz import theme
+from mlpviz.lessons.panel import LessonPanel
+from mlpviz.lessons.ring import Ring
+from mlpviz.pace import FULL_SPEED, SLOW_MOTION_END, Pace
+from mlpviz.viewing import Choices
+
+if TYPE_CHECKING:
+    from mlpviz.window.main_window import MainWindow
+
+# The other choices, such as the notation and the theme, are the user's own even during a lesson.
+BORROWED = ("step_size", "colouring", "log_scale", "predicting", "selected")
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    choices: Choices
+    pace: int
+    tab: str
+    results: str
+
+
+class Stage(QObject):
+    def __init__(self, window: "MainWindow", panel: LessonPanel) -> None:
+        super().__init__(window)
+        self._window, self._panes, self._panel = window, window.panes, panel
+        self._own: Arrangement | None = None
+        self.ring = Ring(self._panes)
+        panel.cleared.connect(lambda: self.ring.surround(None))
+        panel.hide()
+        self._panes.middle.insertWidget(0, panel)
+        theme.current.changed.connect(self._share_the_column)
+
+    def take(self) -> None:
+        """The lesson stands in the settings' column, and holds the settings behind a tab of its own."""
+        window, panes = self._window, self._panes
+        self._own = self._own or Arrangement(
+            window.viewing.choices, window.controller.pace.place, panes.tab, panes.results.current_key
+        )
+        panes.settings_card.hide()
+        self._panel.hold_settings(panes.settings)
+        self._panel.show()
+
+    def arrange(self, display: Display, fields: Mapping[str, QWidget]) -> None:
+        window = self._window
+        window.viewing.choose(
+            step_size=display.step_size,
+            colouring=display.colouring,
+            log_scale=display.log_scale,
+            predicting=display.predicting or bool(self._own and self._own.choices.predicting),
+        )
+        window.controller.set_pace(_place_for(display.epochs_a_second))
+        self._panes.open_tab(display.tab)
+        self._panes.graph.fit()
+        self._panes.graph.setFocus()
+        self.show_parts(display)
+        self.ring.surround((self.places() | dict(fields)).get(display.point or ""))
+
+    def show_parts(self, display: Display) -> None:
+        """What the window lets go of whenever the network changes its shape."""
+        results = self._panes.results
+        self._window.viewing.choose(selected=display.selected)
+        results.open_view(display.results or next(iter(results.available())))
+
+    def places(self) -> dict[str, QWidget]:
+        panes, toolbar = self._panes, self._panes.toolbar
+        return {
+            **toolbar.buttons,
+            "notation": next(
+                each for key, each in toolbar.notations.items() if key != self._window.viewing.choices.notation
+            ),
+            "graph": panes.graph_card,
+            "results": panes.results,
+            "scores": panes.scores,
+            "chart": panes.chart,
+            "tabs": panes.tabs,
+        }
+
+    @Slot(object)
+    def compare(self, comparison: Comparison) -> None:
+        from mlpviz.dialogs.sweep_dialog import SweepDialog
+
+        self._window.compare()
+        if (dialog := self._window.findChild(SweepDialog)) and dialog.start_button.isEnabled():
+            dialog.varied.setCurrentIndex(dialog.varied.findData(comparison.varied))
+            dialog.values.setText("  ".join(value_text(comparison.varied, each) for each in comparison.values))
+            dialog.restarts.setValue(comparison.restarts)
+            dialog.start_button.click()
+
+    def clear(self) -> None:
+        panes = self._panes
+        self._panel.clear()
+        self._panel.hide()
+        if column := panes.settings_card.layout():
+            column.addWidget(panes.settings)
+        panes.settings.show()
+        panes.settings_card.setVisible(not self._window.is_presenting)
+        panes.graph.setFocus()
+
+    def give_back(self) -> None:
+        """Once the user's own session is on show again, since the selection and the views belong to that."""
+        if own := self._own:
+            self._own = None
+            self._window.viewing.choose(**{name: getattr(own.choices, name) for name in BORROWED})
+            self._window.controller.set_pace(own.pace)
+            self._panes.open_tab(own.tab)
+            self._panes.results.open_view(own.results)
+
+    @Slot()
+    def _share_the_column(self) -> None:
+        """The end of a presentation brings back the settings' card, which is empty during a lesson."""
+        if not self._panel.isHidden():
+            self._panes.settings_card.hide()
+
+
+def _place_for(epochs_a_second: float) -> int:
+    places = range(SLOW_MOTION_END + 1, FULL_SPEED)
+    return min(places, key=lambda place: abs(log(Pace(place).epochs_a_second / epochs_a_second)))
