@@ -13,8 +13,9 @@ from engine.errors import UserError
 from engine.maths.network import count_weights
 from engine.settings import Settings
 from engine.settings.revising import revise
-from engine.training.run import new_timeline
+from engine.training.run import Run, new_timeline
 from engine.training.session import Session
+from engine.training.shelf import Shelf
 from engine.training.snapshot import Snapshot
 
 MOST_ROWS, MOST_WEIGHTS = 2000, 20_000
@@ -44,7 +45,7 @@ class Setup:
         data = prepare(self.dataset, self.settings)
         if (count := count_weights(data.sizes(self.settings))) > MOST_WEIGHTS:
             raise UserError(f"The network would have {count:,} weights; a lesson's may have {MOST_WEIGHTS:,}.")
-        return Session(self.dataset, timeline=new_timeline(data, self.settings, self.weights))
+        return Session.resuming(self.dataset, Run(data, new_timeline(data, self.settings, self.weights)), Shelf())
 
     @cached_property
     def untrained(self) -> Snapshot:
