@@ -3,14 +3,10 @@
 import json
 import math
 import re
-import struct
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +16,12 @@ from engine.arrays import Floats
 from engine.data.reading.wording import named, quoted
 from engine.errors import UserError
 from engine.files import open_to_read, write_atomically
-from engine.project.archive import UNREADABLE, array_header
+from engine.progress import unwatched
 from engine.settings.revising import read_settings
 from engine.training.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from engine.data.reading.array_files import ArrayFile
 
 SUFFIXES = (".mat", ".npz")
 
@@ -40,11 +39,6 @@ class WeightFile:
     matrices: list[Floats]
     # The settings that the weights were learned under, if mlpviz wrote the file.
     design: Mapping[str, Any]
-
-
-class _Variable(NamedTuple):
-    shape: tuple[int, ...]
-    load: Callable[[], NDArray[Any]]
 
 
 def write_weights(path: str | Path, snapshot: Snapshot) -> None:
@@ -65,17 +59,17 @@ def write_weights(path: str | Path, snapshot: Snapshot) -> None:
 def read_weights(path: str | Path, gradients: bool = False) -> WeightFile:
     """From a file that holds both weights and gradients, `gradients` says which to take."""
     path = Path(path).expanduser()
-    with open_to_read(path) as file:
-        try:
-            variables = dict(_variables(file, path))
-            names = _matrix_names(list(variables), gradients, path)
-            if (count := sum(max(0, math.prod(variables[name].shape)) for name in names)) > limits.WEIGHTS:
-                raise UserError(f"“{path.name}” holds {count:,} weights; the limit is {limits.WEIGHTS:,}.")
-            return WeightFile([_matrix(name, variables[name]) for name in names], _design(variables.get(_DESIGN)))
-        except UserError:
-            raise
-        except (*UNREADABLE, KeyError, struct.error):
-            raise UserError(f"“{path.name}” is damaged, and cannot be read.") from None
+    shapes, load = _open(path)
+    names = _matrix_names(list(shapes), gradients, path)
+    if (count := sum(max(0, math.prod(shapes[name])) for name in names)) > limits.WEIGHTS:
+        raise UserError(f"“{path.name}” holds {count:,} weights; the limit is {limits.WEIGHTS:,}.")
+    has_design = math.prod(shapes.get(_DESIGN, (_LONGEST_DESIGN,))) < _LONGEST_DESIGN
+    arrays = load([*names, *[_DESIGN] * has_design])
+    try:
+        design = _design(arrays.pop()) if has_design else {}
+    except (ValueError, TypeError, IndexError, RecursionError):
+        raise UserError(f"“{path.name}” is damaged: its description of the network cannot be read.") from None
+    return WeightFile([_matrix(name, array) for name, array in zip(names, arrays, strict=True)], design)
 
 
 def _matrix_names(names: list[str], gradients: bool, path: Path) -> list[str]:
@@ -93,104 +87,46 @@ def _matrix_names(names: list[str], gradients: bool, path: Path) -> list[str]:
     raise UserError(f"“{path.name}” should hold matrices named {wanted} and so on. It holds {named(names) or 'none'}.")
 
 
-def _matrix(name: str, variable: _Variable) -> Floats:
-    if (
-        len(variable.shape) not in (1, 2)
-        or min(variable.shape) < 1
-        or (array := variable.load()).dtype.kind not in "biuf"
-    ):
+def _matrix(name: str, array: NDArray[Any]) -> Floats:
+    if array.ndim not in (1, 2) or not array.size or array.dtype.kind not in "biuf":
         raise UserError(f"{quoted(name)} should be a plain matrix of real numbers.")
     with np.errstate(all="ignore"):
         return np.atleast_2d(np.array(array, float, order="C"))
 
 
-def _design(variable: _Variable | None) -> dict[str, Any]:
-    if variable is None or math.prod(variable.shape) > _LONGEST_DESIGN:
-        return {}
-    text = variable.load()
-    # MATLAB may save the text again with two bytes to a letter.
-    values = dict(json.loads(str(text) if text.dtype.kind == "U" else text.astype(np.uint8).tobytes()))
+def _design(text: NDArray[Any]) -> dict[str, Any]:
+    values = dict(json.loads(str(text.ravel()[0])))
     return read_settings({name: values[name] for name in _DESIGN_SETTINGS if name in values})
 
 
-def _variables(file: BinaryIO, path: Path) -> Iterator[tuple[str, _Variable]]:
-    start = file.read(128)
-    if (size := path.stat().st_size) > limits.FILE_BYTES:
-        raise UserError(f"“{path.name}” has {size:,} bytes; the limit is {limits.FILE_BYTES:,}.")
-    if start.startswith(b"PK"):
-        return _numpy_variables(zipfile.ZipFile(file))
-    if start[124:] in (b"\x00\x01IM", b"\x01\x00MI"):
-        return _matlab_variables(file, "<" if start.endswith(b"IM") else ">")
-    if start.startswith((b"# Created by Octave", b"# name:")):
-        return _octave_variables(start + file.read())
+def _open(path: Path) -> "ArrayFile":
+    from engine.data.reading.array_files import ArrayFile, open_matlab, open_numpy
+
+    with open_to_read(path) as file:
+        if (size := path.stat().st_size) > limits.FILE_BYTES:
+            raise UserError(f"“{path.name}” has {size:,} bytes; the limit is {limits.FILE_BYTES:,}.")
+        data = file.read()
+    if data.startswith(b"PK"):
+        return open_numpy(data)
+    if data[126:128] in (b"IM", b"MI"):
+        return open_matlab(data, unwatched)
+    if data.startswith((b"# Created by Octave", b"# name:")):
+        matrices = dict(_octave_matrices(data))
+        return ArrayFile(
+            {name: array.shape for name, array in matrices.items()}, lambda names: [matrices[n] for n in names]
+        )
     raise UserError(
         f"“{path.name}” is not a weight file that can be read. Save it with save('-v7', 'weights.mat', 'Theta1', "
         "'Theta2') in MATLAB or Octave, or with numpy.savez."
     )
 
 
-def _numpy_variables(archive: zipfile.ZipFile) -> Iterator[tuple[str, _Variable]]:
-    def load(member: zipfile.ZipInfo) -> NDArray[Any]:
-        return np.lib.format.read_array(archive.open(member), allow_pickle=False)
-
-    for member in archive.infolist():
-        if member.filename.endswith(".npy") and member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            shape, _, dtype = array_header(archive.open(member))
-            is_plain = dtype.kind in "biuf" or (dtype.kind == "U" and not shape and dtype.itemsize < _LONGEST_DESIGN)
-            yield member.filename[:-4], _Variable(shape, partial(load, member) if is_plain else _not_numbers)
-
-
-def _octave_variables(text: bytes) -> Iterator[tuple[str, _Variable]]:
-    def load(numbers: bytes, shape: tuple[int, int]) -> NDArray[Any]:
-        return np.array([float(word) for word in numbers.split(None, math.prod(shape))]).reshape(shape)
-
+def _octave_matrices(text: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Octave's own text format, which is what its `save` writes unless told otherwise."""
     matrix = rb"# type: (?:global )?(?:float )?matrix\s+# rows: (\d+)\s+# columns: (\d+)([^#]*)"
     for match in re.finditer(rb"# name: (\w+)\s+(?:%s)?" % matrix, text):
-        shape = (int(match[2] or 0), int(match[3] or 0))
-        yield match[1].decode(), _Variable(shape, partial(load, match[4], shape))
-
-
-# SciPy's reader trusts the sizes and types that a file declares: one wrong byte can end the whole process.
-_MATLAB_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8"}
-_MATLAB_TYPES |= {16: "u1", 17: "u2", 18: "u4"}
-_COMPRESSED, _COMPLEX, _TEXT_CLASS, _NUMBER_CLASSES = 15, 0x800, 4, range(6, 16)
-_HEADER_BYTES = 1024
-
-
-def _matlab_variables(file: BinaryIO, order: str) -> Iterator[tuple[str, _Variable]]:
-    def contents(kind: int, stored: bytes, most: int) -> Iterator[NDArray[Any]]:
-        """The flags, shape, name and values of one variable, from no more than its first `most` bytes."""
-        body = zlib.decompressobj().decompress(stored, most)[8:] if kind == _COMPRESSED else stored
-        return _matlab_elements(body, order)
-
-    def load(kind: int, stored: bytes, shape: tuple[int, ...]) -> NDArray[Any]:
-        parts = contents(kind, stored, _HEADER_BYTES + 8 * math.prod(shape))
-        return [next(parts) for _ in range(4)][3].reshape(shape, order="F")
-
-    while tag := file.read(8):
-        kind, size = struct.unpack(f"{order}II", tag)
-        if size > limits.FILE_BYTES or len(stored := file.read(size)) < size:
-            raise EOFError
-        parts = contents(kind, stored, _HEADER_BYTES)
-        flags = int(next(parts)[0])
-        shape, name = tuple(map(int, next(parts)[:32])), next(parts).tobytes().decode(errors="replace")
-        is_plain = not flags & _COMPLEX and (
-            flags & 0xFF in _NUMBER_CLASSES or (flags & 0xFF, name) == (_TEXT_CLASS, _DESIGN)
-        )
-        yield name, _Variable(shape, partial(load, kind, stored, shape) if is_plain else _not_numbers)
-
-
-def _matlab_elements(body: bytes, order: str) -> Iterator[NDArray[Any]]:
-    start = 0
-    while True:
-        kind, size = struct.unpack_from(f"{order}II", body, start)
-        # Up to four bytes of data are packed into the tag itself.
-        kind, size, tag = (kind & 0xFFFF, kind >> 16, 4) if kind >> 16 else (kind, size, 8)
-        dtype = np.dtype(order + _MATLAB_TYPES[kind])
-        yield np.frombuffer(body, dtype, size // dtype.itemsize, start + tag)
-        start += (tag + size + 7) // 8 * 8
-
-
-def _not_numbers() -> NDArray[Any]:
-    """Stands in for a variable that is never loaded, such as a pickle or a cell array."""
-    return np.array("{}")
+        name = match[1].decode()
+        try:
+            yield name, np.fromstring(match[4] or b"", sep=" ").reshape(int(match[2] or 0), int(match[3] or 0))
+        except (ValueError, OverflowError):
+            raise UserError(f"{quoted(name)} is damaged: its numbers do not fill its rows and columns.") from None

@@ -32,6 +32,9 @@ def application(is_offscreen: bool = False) -> QApplication:
         needs_no_display = is_offscreen and sys.platform not in ("win32", "darwin")
         with _advice_instead_of_abort():
             app = QApplication(["mlpviz", *(("-platform", "offscreen") if needs_no_display else ())])
+        if needs_no_display:
+            # This platform remarks on every window that has a layout.
+            qInstallMessageHandler(lambda *_: None)
     if not app.styleSheet():
         app.setApplicationName("mlpviz")
         app.setWindowIcon(QIcon(str(asset("icons", "mlpviz.svg"))))

@@ -62,7 +62,11 @@ class Controller(QObject):
 
     def ask(self, question: Callable[[Session], Answer], answer: Callable[[Answer], object]) -> None:
         """Call `question` on the worker, then `answer` with its result on the GUI thread."""
-        self._submit(lambda session: self._answered.emit(partial(answer, question(session))))
+
+        def put(session: Session) -> None:
+            self._answered.emit(partial(answer, question(session)))
+
+        self._submit(put)
 
     def take_up(self, session: Session, leaving: Callable[[Session], object] | None = None) -> None:
         """Work on another session. `leaving` gets the old one, paused, which the worker no longer touches."""

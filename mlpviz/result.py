@@ -18,6 +18,7 @@ from engine.settings import Settings
 from engine.sources import PROJECT_SUFFIX
 from engine.training.checking import check_run, mark_gradients
 from engine.training.divergence import divergence_message, smaller_rate
+from engine.training.run import Run
 from engine.training.scores import FitScores, Scores
 from engine.training.session import Session
 from engine.training.shelf import Shelf
@@ -49,12 +50,9 @@ class Result:
     def resumed(self) -> Session:
         """A session of its own, standing where this result stands."""
         project = self._project
-        timeline = project.timeline.until(project.timeline.head, self._snapshot.rows)
-        timeline.diverged_in = project.timeline.diverged_in
-        session = Session(project.dataset, timeline=timeline)
-        session.run.seek(project.position)
-        session.shelf = Shelf(project.earlier_runs)
-        return session
+        run = Run(project.data, project.timeline.copy(self._snapshot.rows))
+        run.seek(project.position)
+        return Session.resuming(project.dataset, run, Shelf(project.earlier_runs))
 
     @property
     def network(self) -> Network:

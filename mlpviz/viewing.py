@@ -6,11 +6,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from engine.explain.parts import Part
+from engine.explain.quiz import is_asked
 from engine.explain.reading import Reading
 from engine.explain.writing import Style
 from engine.training.record import record_trace
 from engine.training.snapshot import Snapshot
-from engine.training.steps import Size
+from engine.training.steps import Size, Step
 
 COLOURINGS = {"weight": "Weight", "signal": "Signal", "gradient": "Gradient", "change": "Last change"}
 FEWEST_DIGITS, MOST_DIGITS = 2, 12
@@ -25,6 +26,8 @@ class Choices:
     colouring: str = "weight"
     animated: bool = True
     log_scale: bool = False
+    # Predict, then reveal: the result of a step is hidden until the student has answered.
+    predicting: bool = False
     step_size: Size = "layer"
     selected: Part | None = None
 
@@ -42,6 +45,7 @@ class Viewing(QObject):
         super().__init__(parent)
         self.choices = choices or Choices()
         self.pointed_at: Part | None = None
+        self._revealed: Step | None = None
 
     def choose(self, **changes: Any) -> None:
         if (choices := replace(self.choices, **changes)) != self.choices:
@@ -52,6 +56,16 @@ class Viewing(QObject):
         if part != self.pointed_at:
             self.pointed_at = part
             self.pointed.emit()
+
+    def reveal(self, step: Step | None) -> None:
+        self._revealed = step
+        self.changed.emit()
+
+    def hides_answer(self, snapshot: Snapshot) -> bool:
+        step = snapshot.step
+        return bool(
+            self.choices.predicting and step and is_asked(step) and step is not self._revealed and not snapshot.playing
+        )
 
     def selected_in(self, snapshot: Snapshot) -> Part | None:
         selected = self.choices.selected

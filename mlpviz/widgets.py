@@ -52,6 +52,13 @@ def progress_bar() -> QProgressBar:
     return made
 
 
+def restyle(widget: QWidget, look: str) -> None:
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        widget.style().polish(widget)
+        widget.update()
+
+
 def tooltip(text: str) -> str:
     """Plain text in the form that makes Qt wrap it and never read it as markup."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
@@ -101,8 +108,9 @@ class Field(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            # Space plays, unless the user is in the middle of typing.
-            if event.key() == Qt.Key.Key_Space and not self.isModified():
+            # Space plays unless the user is in the middle of typing, and the arrows step if there is no text.
+            is_arrow = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+            if (event.key() == Qt.Key.Key_Space and not self.isModified()) or (is_arrow and not self.text()):
                 return False
             if event.key() == Qt.Key.Key_Escape:
                 event.accept()

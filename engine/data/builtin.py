@@ -110,9 +110,9 @@ BUILTINS = {
     "moons": Builtin(
         "Two moons", "Classification", "Two interlocked crescents, noisy enough to overfit.",
         _drawn(generators.moons, "classification"),
-        # This draw learns for about a hundred epochs, and then plainly overfits.
-        {"size": 140, "noise": 0.3, "draw": 8, "hidden": (5, 4), "activation": "tanh", "update": "sequential",
-         "rate": 0.01, "momentum": 0.5, "l2": 0, "patience": 120}),
+        # This draw learns for a few seconds at the first pace, and then plainly overfits.
+        {"size": 100, "noise": 0.3, "draw": 63, "hidden": (5, 4), "activation": "tanh", "update": "sequential",
+         "rate": 0.002, "momentum": 0.95, "l2": 0, "patience": 100}),
     "spirals": Builtin(
         "Spirals", "Classification", "Two arms wound round each other. Training begins on a long plateau.",
         _drawn(generators.spirals, "classification"),
@@ -140,11 +140,11 @@ BUILTINS = {
     "iris": Builtin(
         "Iris", "Real data",
         "Three species of iris, measured by E. Anderson and published by R. A. Fisher (by way of scikit-learn).",
-        _shipped("iris.csv"), {"hidden": 5}),
+        _shipped("iris.csv"), {"hidden": 5, "activation": "tanh"}),
     "wine": Builtin(
         "Wine", "Real data",
         "Wines of three cultivars, analysed by M. Forina and others (UCI repository, by way of scikit-learn).",
-        _shipped("wine.csv"), {"hidden": 6}),
+        _shipped("wine.csv"), {"hidden": 6, "activation": "tanh"}),
     "digits": Builtin("Digits 8×8", "Real data", _DIGITS, _shipped("digits.csv", ImageShape(8, 8)), {"hidden": 32}),
     "worked-example": Builtin(
         "Worked example", "By hand",

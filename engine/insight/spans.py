@@ -47,12 +47,12 @@ def steady_span(old: Span | None, values: Floats, margin: float = 0.15) -> Span:
     return span_of(values, margin)
 
 
-def round_up(size: float) -> float:
-    """The next of 1, 2, 5, 10, 20 and so on, or of their fractions."""
+def round_up(size: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
+    """The next of the steps, times a power of ten."""
     if not 1e-300 < size < 1e300:
         return 1.0
     power = 10.0 ** floor(log10(size))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= size * (1 - 1e-9))
+    return next(step * power for step in steps if step * power >= size * (1 - 1e-9))
 
 
 def steady_limit(old: float, largest: float) -> float:

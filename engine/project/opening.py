@@ -36,14 +36,6 @@ def read_project(path: str | Path, progress: Progress = unwatched) -> Session:
         raise UserError(f"“{path.name}” is damaged or has been altered, and cannot be opened: {damage}.") from None
 
 
-class _SavedSession(Session):
-    """A session that begins with a run in hand, so that the table is not prepared a second time."""
-
-    def __init__(self, dataset: Dataset, run: Run, shelf: Shelf) -> None:
-        self.dataset, self.shelf = dataset, shelf
-        self._take_up(run)
-
-
 def _read_session(archive: Archive) -> Session:
     manifest, fields = archive.manifest, archive.manifest.part("run")
     dataset = read_table(manifest.part("table"), archive)
@@ -53,7 +45,7 @@ def _read_session(archive: Archive) -> Session:
     fields.check(HERE in timeline.landmarks and timeline.landmarks[HERE].state.position == position, "position")
     run = Run(data, timeline)
     run.restore(timeline.landmarks[HERE])
-    session = _SavedSession(dataset, run, _read_shelf(archive, dataset, data, settings))
+    session = Session.resuming(dataset, run, _read_shelf(archive, dataset, data, settings))
     session.cursor = _read_cursor(manifest.part("step"), run) if manifest.has("step") else None
     return session
 

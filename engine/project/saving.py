@@ -34,8 +34,7 @@ class Project:
 
 def capture(session: Session) -> Project:
     run = session.run
-    timeline = run.timeline.until(run.timeline.head, run.rows)
-    timeline.diverged_in = run.timeline.diverged_in
+    timeline = run.timeline.copy(run.rows)
     timeline.landmarks[HERE] = run.checkpoint()
     return Project(session.dataset, run.data, timeline, run.position, session.cursor, session.shelf.runs)
 

@@ -1,4 +1,4 @@
-"""Going on from weights that were not drawn at random: the user's own, or those learned on other rows."""
+"""Going on from weights that were not drawn at random, but given."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,11 +27,14 @@ def adopt_weights(session: Session, weights: Sequence[ArrayLike], design: Mappin
     session.restart(revise(session.settings, dataset, {**design, "hidden": sizes[1:-1]}), weights)
 
 
-def carry_on_with(session: Session, dataset: Dataset) -> Session:
-    """A session on other rows of the same kind, with the same settings and, if they still fit, the same weights."""
-    settings, network = session.settings, session.run.network
-    fits = prepare(dataset, settings).sizes(settings) == network.sizes
-    carried = Session(dataset, settings, network.weights if fits else None)
-    if session.goal is not None:
-        carried.play()
-    return carried
+def start_again_on(session: Session, dataset: Dataset) -> Session:
+    """A session on other rows of the same kind, with the same settings, playing if the old one had trained.
+
+    It begins from the initial weights: the trained ones have seen rows that may now be held out.
+    """
+    settings, run = session.settings, session.run
+    fits = prepare(dataset, settings).sizes(settings) == run.network.sizes
+    started = Session(dataset, settings, run.starting_weights() if fits else None)
+    if run.position:
+        started.play()
+    return started

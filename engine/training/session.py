@@ -48,16 +48,21 @@ class Session:
         dataset: Dataset,
         settings: Settings | None = None,
         weights: Sequence[ArrayLike] | None = None,
-        timeline: Timeline | None = None,
     ) -> None:
-        """Start from the settings and `weights`, or from the beginning of a `timeline` that was recorded before."""
-        settings = timeline.settings if timeline else settings or default_settings(dataset)
+        settings = settings or default_settings(dataset)
         data = prepare(dataset, settings)
         if weights is None and dataset.builtin and (published := BUILTINS[dataset.builtin].weights):
             own = default_settings(dataset)
             weights = None if settings.differences(own).keys() & {*DRAWS_WEIGHTS, "hidden", "features"} else published
         self.dataset, self.shelf = dataset, Shelf()
-        self._take_up(Run(data, timeline or new_timeline(data, settings, weights)))
+        self._take_up(Run(data, new_timeline(data, settings, weights)))
+
+    @classmethod
+    def resuming(cls, dataset: Dataset, run: Run, shelf: Shelf) -> "Session":
+        session = object.__new__(cls)
+        session.dataset, session.shelf = dataset, shelf
+        session._take_up(run)
+        return session
 
     @property
     def settings(self) -> Settings:
@@ -210,8 +215,7 @@ class Session:
         """Take up a run that was set aside, and set the present one aside in its place."""
         if kept := self.shelf.find(key):
             data = self._prepared(self.dataset, kept.timeline.settings)
-            timeline = kept.timeline.until(kept.timeline.head, data.count("training"))
-            run = Run(data, replace(timeline, diverged_in=kept.timeline.diverged_in))
+            run = Run(data, kept.timeline.copy(data.count("training")))
             run.seek(kept.position)
             if not kept.is_named:
                 self.shelf.remove(key)

@@ -15,17 +15,16 @@ class Shelf:
         self.runs = runs
         self._count = max((run.key for run in runs), default=0)
 
-    def keep(self, run: Run, name: str | None = None) -> None:
-        """Set a run aside, unless it never finished an epoch and holds no work of the user's."""
-        if run.timeline.curves.count < 2 and not name:
+    def keep(self, run: Run) -> None:
+        """Set a run aside, unless it never finished an epoch."""
+        if run.timeline.curves.count < 2:
             return
-        timeline = run.timeline.until(run.timeline.head, run.rows)
-        timeline.diverged_in = run.timeline.diverged_in
+        timeline = run.timeline.copy(run.rows)
         timeline.landmarks["here"] = run.checkpoint()
         timeline.thin(CHECKPOINTS_EACH, run.rows)
         self._count += 1
-        title = name or f"Run {self._count}: {describe(run.data.sizes(run.settings), run.settings)}"
-        runs = (*self.runs, KeptRun(self._count, title, timeline, run.position, name is not None))
+        title = f"Run {self._count}: {describe(run.data.sizes(run.settings), run.settings)}"
+        runs = (*self.runs, KeptRun(self._count, title, timeline, run.position))
         dropped = [each for each in runs if not each.is_named][:-MOST_UNNAMED]
         self.runs = tuple(each for each in runs if each not in dropped)
 

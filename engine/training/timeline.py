@@ -92,6 +92,9 @@ class Timeline:
             self.stride *= 2
             self.checkpoints = [each for each in self.checkpoints if each.state.position % (self.stride * rows) == 0]
 
+    def copy(self, rows: int) -> "Timeline":
+        return replace(self.until(self.head, rows), diverged_in=self.diverged_in)
+
     def until(self, position: int, rows: int) -> "Timeline":
         """A copy that ends at `position`, from which another future can grow."""
         return replace(

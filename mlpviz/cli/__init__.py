@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from engine.errors import UserError
 
-COMMANDS = ("train", "inspect", "predict", "explain", "sweep", "export")
+COMMANDS = ("train", "inspect", "predict", "explain", "sweep", "export", "lessons")
 
 
 class Parser(argparse.ArgumentParser):

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.errors import UserError
 from engine.export import FORMS, export_model
 from mlpviz.cli.predict import saved_snapshot, weight_notes
+from mlpviz.display import require_qt
 
 PICTURES = (".png", ".svg")
 
@@ -29,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError("--view and --dark are for pictures, whose names end in .png or .svg.")
     snapshot = saved_snapshot(arguments.project)
     if suffix in PICTURES:
+        require_qt(needs_display=False)
         from mlpviz.pictures import export_view
 
         export_view(snapshot, arguments.view or "network", out, arguments.dark)

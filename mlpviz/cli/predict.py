@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="a table with the project's input columns, in any order"
     )
-    add_table_options(parser)
+    add_table_options(parser, without=("target", "task", "kinds", "roles"))
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,7 +1,7 @@
 """The flags that say how a table is read. They come from the same declarations as the import dialog's fields."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from engine.data.reading.options import OPTIONS, ImportOptions
@@ -12,9 +12,11 @@ _REPEATED = {"target": "COLUMN", "missing": "VALUE", "keep": "VALUE"}
 _PER_COLUMN = ("kinds", "roles")
 
 
-def add_table_options(parser: argparse.ArgumentParser) -> None:
+def add_table_options(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     group = parser.add_argument_group("reading a table", "A COLUMN is a name, or a number counted from 1.")
     for name, option in OPTIONS.items():
+        if name in without:
+            continue
         flag, words = f"--{name}", ", ".join(_words(name))
         about = f"{option.help} One of: {words}." if words else option.help
         if name in _REPEATED:
@@ -32,8 +34,9 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 
 def table_options(arguments: argparse.Namespace) -> ImportOptions:
-    values = {name: getattr(arguments, name) for name in OPTIONS}
-    values |= {name: tuple(values[name]) for name in _REPEATED} | {name: dict(values[name]) for name in _PER_COLUMN}
+    values = {name: value for name, value in vars(arguments).items() if name in OPTIONS}
+    values |= {name: tuple(values.get(name, ())) for name in _REPEATED}
+    values |= {name: dict(values.get(name, ())) for name in _PER_COLUMN}
     return ImportOptions(**values)
 
 

@@ -10,7 +10,7 @@ from engine.training.divergence import divergence_message, smaller_rate
 from engine.training.snapshot import Snapshot
 from mlpviz.background import Background
 from mlpviz.views.view import View
-from mlpviz.widgets import button, label, menu_text, progress_bar
+from mlpviz.widgets import button, label, menu_text, progress_bar, restyle
 
 LONGEST = 420
 
@@ -135,9 +135,7 @@ class StatusBar(View):
         if notice != self._shown:
             self._shown = notice
             self.message.setText(notice.text if len(notice.text) <= LONGEST else f"{notice.text[:LONGEST]}…")
-            if self.message.property("look") != (look := "problem" if notice.is_problem else "muted"):
-                self.message.setProperty("look", look)
-                self.style().polish(self.message)
+            restyle(self.message, "problem" if notice.is_problem else "muted")
             self.offer.setText(menu_text(notice.offer[0]) if notice.offer else "")
             self.offer.setVisible(notice.offer is not None)
         self.dismiss.setVisible(self.notice is not None)

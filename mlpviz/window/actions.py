@@ -135,6 +135,7 @@ def _train() -> Iterator[Action]:
             f"{modifier}+Left", enabled=_has_past)
     for size in SIZES:
         yield _choice(f"{menu}/Step b&y", f"&{size.capitalize()}", "step_size", size)
+    yield _switch(menu, "Predict, then re&veal", "predicting", "Ctrl+P")
     yield Action("trace", menu, "Trace a typed &input…", lambda w: w.ask_for_input(), "Ctrl+I")
     yield Action("escape", menu, "Leave the step or trace", lambda w: w.escape(), "Esc")
     yield Action("faster", menu, "|Faster", lambda w: w.controller.set_pace(w.controller.pace.place + 6), "]")

@@ -27,7 +27,7 @@ from mlpviz.window.saving import Saving
 from mlpviz.window.wiring import Wiring
 from mlpviz.window.work import Desk, Work
 
-FIRST_SIZE = QSize(1440, 900)
+FIRST_SIZE, WINDOW_FRAME = QSize(1440, 900), QSize(4, 32)
 
 
 class MainWindow(QMainWindow):
@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self._add_lists()
         self.setCentralWidget(panes)
         self.setAcceptDrops(True)
-        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - WINDOW_FRAME))
         memory.recall_layout(self.memory, self, panes.splitters)
         self.menus.show_snapshot(self.controller.snapshot)
         self._show_title()
@@ -157,6 +157,7 @@ class MainWindow(QMainWindow):
         panes.settings.dataset_asked.connect(opening.open_builtin)
         panes.settings.target_asked.connect(opening.ask_for_target)
         panes.settings.finished.connect(panes.graph.setFocus)
+        panes.calculation.answer.finished.connect(panes.graph.setFocus)
         panes.results.dataset_drawn.connect(opening.take_drawing)
         panes.data.typing_asked.connect(self.ask_for_input)
         panes.runs.compare_asked.connect(self.compare)

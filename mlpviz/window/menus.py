@@ -24,6 +24,8 @@ class Menus(QObject):
         self._window = window
         self.actions: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
+        for title in ("&File", "&Edit", "&Dataset", "&Train", "&Lessons", "&View", "&Help"):
+            self.menu(title)
         for declared in ACTIONS:
             menu = self.menu(declared.menu)
             if declared.text.startswith("|"):

@@ -14,7 +14,7 @@ from engine.data.roles import retarget
 from engine.progress import Progress
 from engine.project import read_project
 from engine.sources import PROJECT_SUFFIX
-from engine.training.own_weights import adopt_weights, carry_on_with
+from engine.training.own_weights import adopt_weights, start_again_on
 from engine.training.session import Session
 from engine.weight_files import read_weights
 from mlpviz.background import Background
@@ -127,10 +127,10 @@ class Opening(QObject):
     def take_drawing(self, dataset: Dataset) -> None:
         """Each stroke makes a new table. Only the first leaves the earlier work behind."""
         if self._controller.snapshot.dataset.name == dataset.name:
-            self._controller.replace(lambda session: carry_on_with(session, dataset))
+            self._controller.replace(lambda session: start_again_on(session, dataset))
         else:
             self._controller.ask(
-                lambda session: carry_on_with(session, dataset), lambda new: self._desk.take_up(new, Work(changes=1))
+                lambda session: start_again_on(session, dataset), lambda new: self._desk.take_up(new, Work(changes=1))
             )
 
     def _retarget(self, dataset: Dataset, targets: Sequence[str], task: Task) -> None:

@@ -1,15 +1,18 @@
 import threading
 
 import pytest
+from PySide6.QtCore import QEvent
 
-from mlpviz.theme import LIGHT, apply_theme, theme, use_fonts
+from engine.data.builtin import OPENING
+from engine.sources import open_source
+from mlpviz.application import application
+from mlpviz.theme import LIGHT, apply_theme, theme
+from mlpviz.window.main_window import MainWindow
 
 
 @pytest.fixture(scope="session", autouse=True)
 def styled(qapp):
-    qapp.setStyle("Fusion")
-    use_fonts()
-    apply_theme(LIGHT)
+    application()
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +21,29 @@ def leaves_nothing_behind():
     if theme() is not LIGHT:
         apply_theme(LIGHT)
     assert [thread.name for thread in threading.enumerate() if thread.name == "mlpviz-worker"] == []
+
+
+@pytest.fixture
+def open_window(qtbot, qapp, leaves_nothing_behind):
+    """Opens the real window on a built-in dataset, with any settings."""
+    windows = []
+
+    def open_window(source=OPENING, **settings):
+        window = MainWindow(open_source(source).start(settings))
+        windows.append(window)
+        window.resize(1280, 720)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        return window
+
+    yield open_window
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()

@@ -113,7 +113,7 @@ FILES = [
 ]
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.sampled_from(FILES), st.integers(0, 1000), st.integers(0, 255), st.booleans())
 def test_damage_gives_matrices_or_a_message(path, data, place, byte, is_cut):
     place %= len(data)

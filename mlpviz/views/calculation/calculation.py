@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
+from engine.explain.quiz import is_asked, question_in, with_answer_hidden
 from engine.explain.step import explain_step
 from engine.explain.writing import Text
 from engine.training.snapshot import Snapshot
 from mlpviz.viewing import Viewing
+from mlpviz.views.calculation.answer import AnswerBar
 from mlpviz.views.calculation.sheet import Sheet
 from mlpviz.views.view import View
 
@@ -19,17 +21,25 @@ INVITATION = (
 class Calculation(View):
     def __init__(self, viewing: Viewing) -> None:
         super().__init__()
-        self._viewing, self.sheet = viewing, Sheet(viewing, "Calculation")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 8, 0, 0)
-        self.column.addWidget(self.sheet, 1)
+        self._viewing, self.sheet, self.answer = viewing, Sheet(viewing, "Calculation"), AnswerBar(viewing)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 8, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.sheet, 1)
+        column.addWidget(self.answer)
         viewing.changed.connect(self.redraw)
 
     def draw(self, snapshot: Snapshot, previous: Snapshot | None) -> None:
-        if previous and previous.step is snapshot.step:
+        step, choices = snapshot.step, self._viewing.choices
+        if previous and previous.step is step and previous.playing == snapshot.playing:
             return
-        if step := snapshot.step:
-            blocks = explain_step(step, snapshot.data, self._viewing.choices.style, self._viewing.selected_in(snapshot))
-            self.sheet.show_blocks(blocks, from_top=previous is not None)
-        else:
+        self.answer.setVisible(bool(step and choices.predicting and is_asked(step) and not snapshot.playing))
+        if not step:
             self.sheet.show_blocks(INVITATION)
+            return
+        blocks = explain_step(step, snapshot.data, choices.style, self._viewing.selected_in(snapshot))
+        if not self.answer.isHidden():
+            question, is_hidden = question_in(blocks, step), self._viewing.hides_answer(snapshot)
+            self.answer.ask(step, question.result, is_hidden)
+            blocks = with_answer_hidden(blocks, question) if is_hidden else blocks
+        self.sheet.show_blocks(blocks, from_top=previous is not None)

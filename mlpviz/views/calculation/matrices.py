@@ -132,7 +132,7 @@ class Matrices(View):
         viewing.changed.connect(self.redraw)
 
     def draw(self, snapshot: Snapshot, previous: Snapshot | None) -> None:
-        if previous and previous.step is snapshot.step:
+        if previous and previous.step is snapshot.step and previous.playing == snapshot.playing:
             return
         self.statements = self._statements(snapshot)
         self.board.show_statements(self.statements, self._viewing.choices.digits)
@@ -140,8 +140,10 @@ class Matrices(View):
         self._caption.setText(
             f"{step.stage.phase}, a whole layer at once" if step else "Press Step to see each step as matrices."
         )
+        if step and not self.statements:
+            self._caption.setText("Your answer comes first, in the Calculation tab.")
         for made in self.copy_buttons.values():
-            made.setEnabled(step is not None)
+            made.setEnabled(bool(self.statements))
 
     def copy(self, language: Language) -> None:
         if self.snapshot and (lines := self._statements(self.snapshot)):
@@ -149,7 +151,7 @@ class Matrices(View):
             self.copied.emit(f"Copied this step as {language}.")
 
     def _statements(self, snapshot: Snapshot) -> list[Statement]:
-        if not (step := snapshot.step):
+        if not (step := snapshot.step) or self._viewing.hides_answer(snapshot):
             return []
         focus = focus_of(step, self._viewing.selected_in(snapshot))
         return statements(self._viewing.reading(snapshot), step.stage, focus.layer if focus else step.layer)

@@ -43,14 +43,22 @@ class Row:
 
 
 class Page:
-    def __init__(self, blocks: Iterable[Block], width: float, font: QFont, colours: Theme) -> None:
+    def __init__(
+        self, blocks: Iterable[Block], width: float, font: QFont, colours: Theme, is_roomy: bool = False
+    ) -> None:
+        """A roomy page has larger symbols, and puts the numbers on a line of their own under each formula."""
         self.width, self._font, self._colours = width, font, colours
-        self._size = round(font.pixelSize() * 1.3)
+        self._size = round(font.pixelSize() * (1.5 if is_roomy else 1.3))
+        self._is_roomy = is_roomy
         self._maths, self._words = QFontMetricsF(maths_font(self._size)), QFontMetricsF(font)
         self.rows: list[Row] = []
         self.height = 0.0
         for block in blocks:
-            self.height += self._size * (0.9 if isinstance(block, Text) and block.heading else 0.25) * bool(self.rows)
+            self.height += (
+                self._size
+                * (0.9 if isinstance(block, Text) and block.heading else 0.25 + 0.2 * is_roomy)
+                * bool(self.rows)
+            )
             for row in self._equation(block) if isinstance(block, Equation) else [self._paragraph(block, 0)]:
                 row.top = self.height
                 self.height += row.height
@@ -106,7 +114,8 @@ class Page:
         indent = min(line[0].width + self._size * 0.25, self.width / 4)
         for index, side in enumerate(sides):
             run = self._run([Token(":=" if equation.assigns and not index else "="), *side])
-            if index and _end(line) + _end(run) + 6 > self.width:
+            is_under_formula = self._is_roomy and side is equation.numbers
+            if index and (is_under_formula or _end(line) + _end(run) + 6 > self.width):
                 yield self._row(line)
                 line = []
             for term in _terms(run):

@@ -66,7 +66,11 @@ class Sheet(QAbstractScrollArea):
         return self.page.token_at(event.position() + QPointF(-3, self.verticalScrollBar().value()))
 
     def _lay_out(self) -> None:
-        self.page = Page(self.blocks, max(120, self.width() - SCROLL_BAR - 3), self.font(), theme())
+        width = max(120, self.width() - SCROLL_BAR - 3)
+        self.page = Page(self.blocks, width, self.font(), theme())
+        if self.page.height * 1.3 < self.height():
+            roomy = Page(self.blocks, width, self.font(), theme(), is_roomy=True)
+            self.page = roomy if roomy.height <= self.height() else self.page
         self.verticalScrollBar().setRange(0, max(0, round(self.page.height) - self.viewport().height()))
         self.verticalScrollBar().setPageStep(self.viewport().height())
         self.viewport().update()

@@ -37,7 +37,11 @@ def svg_of(formula: str) -> str:
     # Qt does not read the <symbol> elements of SVG 2.
     config.svg2 = False
     return str(
-        Latex(latex(formula), size=SET_AT, inline="frac{1}{2}" in formula or formula.startswith(r"\sum")).svg()
+        Latex(
+            latex(formula).replace(r"\partial", r"\mathit{∂}"),
+            size=SET_AT,
+            inline="frac{1}{2}" in formula or formula.startswith(r"\sum"),
+        ).svg()
     )
 
 

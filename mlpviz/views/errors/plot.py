@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from engine.arrays import Floats
+from engine.insight.spans import round_up
 from engine.training.snapshot import Snapshot
 from mlpviz.theme import mix, sized, text_scale, theme
 from mlpviz.views.errors.marks import Marks
-from mlpviz.views.errors.scales import linear_ticks, log_range, log_ticks, round_up, thinned
+from mlpviz.views.errors.scales import FINE_STEPS, linear_ticks, log_range, log_ticks, thinned
 
 EARLIER_RUNS_SHOWN = 3
 SMALLEST_ON_LOG_SCALE = 1e-12
@@ -46,7 +47,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(colours.card)
         for index, curve in enumerate(self.curves):
             colour = colours.validation if index % 2 else colours.training
-            curve.setPen(pg.mkPen(colour, width=1.8, dash=[2.5, 2.5] if index > 1 else None))
+            curve.setPen(pg.mkPen(colour, width=1.6, dash=[2.5, 2.5] if index > 1 else None))
             # Separate segments are several times quicker than one wide path, but cannot carry a dash pattern.
             curve.setSegmentedLineMode("off" if index > 1 else "on")
         for side in ("left", "bottom"):
@@ -67,7 +68,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         others = [run for run in snapshot.kept_runs if run.key == highlighted]
         # Room to the right of the stop for its label, and to show that the run could go on.
         reach = max(50, last * 1.03, stop.epoch * 1.5 if stop else 0, *(run.timeline.curves.count for run in others))
-        width = self._set_frame(round_up(reach), errors, snapshot.settings.loss)
+        width = self._set_frame(round_up(reach, FINE_STEPS), errors, snapshot.settings.loss)
         bucket = int(width * PIXELS_A_BUCKET / max(100, self._box.width()))
         end = stop.epoch if stop else last
         for index, curve in enumerate(self.curves):
@@ -145,7 +146,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
     def _set_frame(self, width: float, errors: Floats, loss: str) -> float:
         high = min(1e30, max(float(np.nan_to_num(errors.max())), 1e-9))
         low = min(high, max(float(np.nan_to_num(errors.min())), SMALLEST_ON_LOG_SCALE))
-        heights = log_range(low, high) if self.is_log else (0, round_up(high))
+        heights = log_range(low, high) if self.is_log else (0, round_up(high, FINE_STEPS))
         scale = text_scale(self)
         across, down = int(self.width() / 75 / scale), int(self.height() / 42 / scale)
         if (frame := (width, heights, self.is_log, loss, across, down)) != self._frame:

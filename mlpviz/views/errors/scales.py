@@ -5,24 +5,21 @@ from math import ceil, floor, log10
 import numpy as np
 
 from engine.arrays import Floats
+from engine.insight.spans import round_up
 
+FINE_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 Ticks = list[tuple[float, str]]
 
 
-def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) -> float:
-    power = 10.0 ** floor(log10(value))
-    return next(step * power for step in steps if step * power >= value * (1 - 1e-12))
-
-
 def linear_ticks(top: float, most: int) -> Ticks:
-    step = round_up(top / max(1, most), (1, 2, 5, 10))
+    step = round_up(top / max(1, most))
     values = [index * step for index in range(floor(top / step + 1e-9) + 1)]
     return [(value, f"{value:,.0f}" if 1 <= step < 1e7 else f"{value:.3g}") for value in values]
 
 
 def log_range(low: float, high: float) -> tuple[float, float]:
     """As logarithms, out to the nearest 1, 2 or 5."""
-    bottom, top = -log10(round_up(1 / low, (1, 2, 5, 10))), log10(round_up(high, (1, 2, 5, 10)))
+    bottom, top = -log10(round_up(1 / low)), log10(round_up(high))
     return min(bottom, top - log10(2)), top
 
 

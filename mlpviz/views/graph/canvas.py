@@ -40,6 +40,7 @@ class GraphCanvas(View):
         self._troubled: Sequence[Unit] = ()
         self._follows_paths = False
         self._layout_key: object = None
+        self._scale_of: object = None
         self._pictures: Sequence[Floats | None] = ()
         self.motion = QVariantAnimation(self, startValue=0.05, endValue=ARROWS_AT, duration=650)
         self.motion.valueChanged.connect(self.update)
@@ -53,8 +54,9 @@ class GraphCanvas(View):
         self.scene = scene = build_scene(snapshot, self.viewing, self._follows_paths)
         if before and before.snapshot.network.sizes != snapshot.network.sizes:
             self.camera = Camera()
-        is_fresh = previous is None or previous.run_key != snapshot.run_key
-        self.scale = next_scale(0 if is_fresh else self.scale, scene.values)
+        scale_of = (snapshot.run_key, self.viewing.choices.colouring)
+        self.scale = next_scale(self.scale if scale_of == self._scale_of else 0, scene.values)
+        self._scale_of = scale_of
         self._arrange()
         if scene.focus and (not before or before.focus != scene.focus):
             self.camera = self.layout_.showing(Unit(scene.focus.layer, scene.focus.unit))

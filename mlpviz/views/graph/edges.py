@@ -40,9 +40,7 @@ class Edges:
             bias = layout.bias(layer)
             xs = np.append(bias.x() + BIAS_RADIUS * layout.scale, column.xs + column.reach)
             self._sources.append((xs, np.append(bias.y(), column.ys)))
-        self._in_view = [
-            len(to.visible) * (1 + len(below.visible)) for below, to in pairwise(layout.columns)
-        ]
+        self._in_view = [len(to.visible) * (1 + len(below.visible)) for below, to in pairwise(layout.columns)]
         self.are_curved = sum(self._in_view) <= MOST_CURVES
         self._shapes: dict[tuple[int, ...], QPainterPath | QLineF] = {}
         self._everything: tuple[Indices, Floats] | None = None
@@ -84,7 +82,7 @@ class Edges:
         thinness = 1 if self.are_curved else 0.6
         for start, end in zip(starts, [*starts[1:], self.count], strict=True):
             shade, is_lit = int(drawn.shades[start]), bool(drawn.is_lit[start])
-            width = scale * thinness * (1 + 3.6 * abs(shade) / SHADES + 0.5 * is_lit) if is_wide[start] else 0
+            width = scale * thinness * (1.1 + 3.6 * abs(shade) / SHADES + 0.5 * is_lit) if is_wide[start] else 0
             painter.setPen(_pen(theme(), shade, width if width > 1.2 else 0, is_lit, self._dims and not is_lit))
             self._draw(painter, shapes[start:end])
 
@@ -184,7 +182,7 @@ def _curve_x(t: Floats) -> Floats:
 
 @cache
 def _pen(colours: Theme, shade: int, width: float, is_lit: bool, is_dimmed: bool) -> QPen:
-    strength = (abs(shade) / SHADES) ** 0.7
+    strength = (abs(shade) / SHADES) ** 0.6
     faint = mix(colours.zero, colours.muted, 0.3 if is_lit else 0.06)
     colour = mix(faint, colours.negative if shade < 0 else colours.positive, max(strength, 0.45 * is_lit * bool(shade)))
-    return QPen(mix(colours.card, colour, 0.25) if is_dimmed else colour, width, c=Qt.PenCapStyle.FlatCap)
+    return QPen(mix(colours.card, colour, 0.33) if is_dimmed else colour, width, c=Qt.PenCapStyle.FlatCap)

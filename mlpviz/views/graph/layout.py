@@ -65,7 +65,7 @@ class Layout:
     ) -> None:
         """`margins` is the room for the names of inputs and outputs; `images` says which layers are pictures."""
         self.sizes, self.area, self.camera, self.scale = sizes, area, camera, scale
-        self.body = area.adjusted(0, (HEADER + BIAS_ROW) * scale, 0, -2)
+        self.body = area.adjusted(0, (HEADER + BIAS_ROW) * scale, 0, -6 * scale)
         height = max(self.body.height(), 40)
         fitted = [min(WIDEST_PITCH * scale, height / count) for count in sizes]
         # A wide network is zoomed to reach its units; a small one is simply magnified.

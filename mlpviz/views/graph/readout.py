@@ -18,6 +18,8 @@ PICTURE_SIDE, WIDEST = 150, 250
 
 def describe(scene: Scene, part: Part, choices: Choices) -> list[str]:
     data, last, write = scene.snapshot.data, len(scene.values), scene.notation
+    if scene.is_asking and part == scene.focus:
+        return ["Your answer comes first, in the Calculation tab."]
     if isinstance(part, Weight):
         value = format_number(float(scene.values[part.layer - 1][part.unit, part.source]), choices.digits)
         of = "" if choices.colouring == "weight" else f"{COLOURINGS[choices.colouring]} of "

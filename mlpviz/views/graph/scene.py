@@ -1,7 +1,7 @@
 """What the graph shows for a snapshot: the value on each edge, and what is lit."""
 
 from dataclasses import dataclass
-from math import ceil, log2
+from math import log2, nan
 
 import numpy as np
 
@@ -26,6 +26,8 @@ class Scene:
     captions: dict[Weight, float]
     focus: Part | None
     selected: Part | None
+    # The student has yet to predict the result for the part in focus.
+    is_asking: bool = False
 
     @property
     def step(self) -> Step | None:
@@ -36,17 +38,23 @@ class Scene:
         return self.step is not None and self.step.stage >= Stage.ERROR
 
     def activation(self, layer: int, unit: int) -> float | None:
-        """Of the sample being stepped, once the forward pass has come this far."""
+        """Of the sample being stepped, once the forward pass has come this far. NaN while it is asked for."""
         step = self.step
         if step and (layer == 0 or unit < step.done(Stage.FORWARD, layer)):
+            if self._is_secret(Stage.FORWARD, layer, unit):
+                return nan
             return float(step.record.a[layer][unit, step.sample])
         return None
 
     def delta(self, layer: int, unit: int) -> float | None:
         step = self.step
         if step and layer and step.record.y is not None and unit < step.done(Stage.BACKWARD, layer):
-            return float(step.record.delta[layer][unit, step.sample])
+            is_secret = self._is_secret(Stage.BACKWARD, layer, unit)
+            return nan if is_secret else float(step.record.delta[layer][unit, step.sample])
         return None
+
+    def _is_secret(self, stage: Stage, layer: int, unit: int) -> bool:
+        return self.is_asking and self.step is not None and self.step.stage == stage and self.focus == Unit(layer, unit)
 
 
 def build_scene(snapshot: Snapshot, viewing: Viewing, follows_paths: bool) -> Scene:
@@ -60,7 +68,10 @@ def build_scene(snapshot: Snapshot, viewing: Viewing, follows_paths: bool) -> Sc
     if not step:
         return Scene(snapshot, notation, values, None, {}, None, selected)
     focus = focus_of(step, selected)
-    return Scene(snapshot, notation, values, _lit(step, values), _captions(step, focus, notation), focus, selected)
+    is_asking, captions = viewing.hides_answer(snapshot), _captions(step, focus, notation)
+    if is_asking and isinstance(focus, Weight):
+        captions = {focus: nan}
+    return Scene(snapshot, notation, values, _lit(step, values), captions, focus, selected, is_asking)
 
 
 def next_scale(scale: float, values: list[Floats]) -> float:
@@ -68,7 +79,7 @@ def next_scale(scale: float, values: list[Floats]) -> float:
     largest = max(float(np.abs(matrix).max()) for matrix in values)
     if not 0 < largest < 1e30:
         return scale or 1.0
-    return scale if scale / 5 < largest <= scale * 1.1 else float(2.0 ** ceil(log2(largest)))
+    return scale if scale / 5 < largest <= scale * 1.4 else float(2.0 ** round(log2(largest)))
 
 
 def _edge_values(snapshot: Snapshot, viewing: Viewing, notation: Notation) -> list[Floats]:

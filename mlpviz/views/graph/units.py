@@ -1,6 +1,7 @@
 """Drawing the units, the biases, and the names and numbers around them."""
 
 from collections.abc import Sequence
+from math import isnan
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -21,6 +22,8 @@ CENTRED = Qt.AlignmentFlag.AlignCenter
 def short(value: float, decimals: int = 2) -> str:
     """A number that fits on a unit."""
     size = abs(value)
+    if isnan(value):
+        return "?"
     if size >= 1e5 or (0 < size < 10**-decimals / 2 and decimals > 2):
         return f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
     return f"{value:z.{0 if size >= 100 else 1 if size >= 10 else decimals}f}".replace("-", "−")
@@ -127,7 +130,9 @@ class UnitPainter:
             painter.setBrush(brush)
         else:
             value = self._scene.activation(layer, unit)
-            painter.setBrush(QColor(self._colours.zero) if value is None else signed_colour(np.tanh(value) * 1.1))
+            painter.setBrush(
+                QColor(self._colours.zero) if value is None or isnan(value) else signed_colour(np.tanh(value) * 1.1)
+            )
         painter.drawRoundedRect(rect, rect.width() * ROUNDING, rect.width() * ROUNDING)
 
     def _paint_block(self, layer: int, column: Column) -> None:
