@@ -52,7 +52,9 @@ class Trial:
         session = self.setup.start()
         if old.dataset is session.dataset:
             session.shelf = Shelf(tuple(run for run in old.shelf.runs if run.name != name))
-            session.shelf.keep(old.run, name)
+            session.shelf.keep(old.run)
+            if name and session.shelf.runs:
+                session.shelf.rename(session.shelf.runs[-1].key, name)
         session.play()
         return session
 
@@ -101,7 +103,11 @@ class Page:
         session = self.setup.start()
         if self.trace is not None:
             session.trace(self.trace)
-        for _ in range(self.steps):
+        if self.trace is not None and self.steps:
+            # A trace opens with the forward pass done. Its steps are counted from the first, which takes the sample.
+            session.back("phase")
+            session.back("phase")
+        for _ in range(self.steps - (self.trace is not None)):
             session.forward(self.display.step_size)
         if self.trained:
             session.play()

@@ -18,9 +18,10 @@ from engine.training.snapshot import Snapshot
 
 # What follows a name: nothing; a layer and a unit; those and a source; an output unit; or a value for each input.
 Takes = Literal["nothing", "unit", "fed unit", "weight", "output", "inputs"]
-Form = Literal["exact", "rounded", "count", "percent", "setting"]
+Form = Literal["exact", "rounded", "hundredths", "count", "percent", "setting"]
 Numbers = tuple[float, ...]
 UNKNOWN = "…"
+_PATTERNS = {"hundredths": "{:z.2f}", "count": "{:,.0f}", "percent": "{:.1f}%", "setting": "{:,.10g}"}
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,9 @@ class Slot:
         if (value := self.value(snapshot, style)) is None:
             return UNKNOWN
         form = QUANTITIES[self.name].form
-        if form == "exact":
-            return format_number(value, style.digits)
-        if form == "rounded":
-            return format_number(value, 3)
-        return {"count": f"{value:,.0f}", "percent": f"{value:.1f}%", "setting": f"{value:,.10g}"}[form]
+        if form in _PATTERNS:
+            return _PATTERNS[form].format(value).replace("-", "−")
+        return format_number(value, style.digits if form == "exact" else 3)
 
     def latex(self, snapshot: Snapshot, style: Style) -> str:
         symbol = QUANTITIES[self.name].symbol
@@ -172,7 +171,7 @@ QUANTITIES: dict[str, Quantity] = {
     "training_error": Quantity(lambda s, _: s.errors[0, s.epoch]),
     "validation_error": Quantity(lambda s, _: s.errors[1, s.epoch]),
     "best_error": Quantity(lambda s, _: s.errors[1, s.best_epoch]),
-    "output": Quantity(lambda s, inputs: s.network.predict(inputs)[0, 0], takes="inputs"),
+    "output": Quantity(lambda s, inputs: s.network.predict(inputs)[0, 0], "hundredths", "inputs"),
     "bias_input": Quantity(None, symbol=lambda write, _: "+1" if write.bias_input > 0 else "−1"),
     "error": Quantity(_sample_error, "exact", symbol=lambda write, _: write.error),
     "target": Quantity(_target, "exact", "output", lambda write, n: write.target(int(n[0]))),

@@ -20,7 +20,7 @@ from mlpviz import theme
 from mlpviz.lessons.page_view import PageView
 from mlpviz.widgets import Line, button, frame, label, tooltip
 
-WIDTH = 312
+WIDTH = 300
 BUTTONS = {
     "previous": ("‹ Back", "The page before.", ""),
     "again": ("↺", "Set this page up again.", ""),

@@ -38,12 +38,14 @@ class QuestionBox(QWidget):
         self._shown = snapshot, style
         self.ask.fill(snapshot, style)
         self.why.fill(snapshot, style)
-        for choice, prose in zip(self.choices, self._question.choices, strict=True):
-            choice.setText(menu_text(text := prose.plain(snapshot, style)))
+        texts = [prose.plain(snapshot, style) for prose in self._question.choices]
+        for choice, text in zip(self.choices, texts, strict=True):
+            choice.setText(menu_text(f"○  {text}"))
+            choice.setAccessibleName(text)
             choice.setToolTip(tooltip(text))
         answer = self._question.answer
-        told = answer.text(snapshot, style) if isinstance(answer, Named) else self.choices[answer].text()
-        self.verdict.setText(self._verdict.format(told.replace("&&", "&")))
+        told = answer.text(snapshot, style) if isinstance(answer, Named) else texts[answer]
+        self.verdict.setText(self._verdict.format(told))
 
     def _choose(self, place: int) -> None:
         for choice in self.choices:

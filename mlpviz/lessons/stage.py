@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QByteArray, QObject, Slot
 from PySide6.QtWidgets import QWidget
 
 from engine.lessons.pages import Comparison, Display
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # The other choices, such as the notation and the theme, are the user's own even during a lesson.
 BORROWED = ("step_size", "colouring", "log_scale", "predicting", "selected")
+# The shares of the tabs and the chart. The panel is wider than the settings, and the tabs' titles need their room.
+LOWER_ROW = [6000, 4000]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Arrangement:
     pace: int
     tab: str
     results: str
+    lower_row: QByteArray
 
 
 class Stage(QObject):
@@ -45,9 +48,12 @@ class Stage(QObject):
     def take(self) -> None:
         """The lesson stands in the settings' column, and holds the settings behind a tab of its own."""
         window, panes = self._window, self._panes
-        self._own = self._own or Arrangement(
-            window.viewing.choices, window.controller.pace.place, panes.tab, panes.results.current_key
-        )
+        if not self._own:
+            lower_row, pace = panes.splitters["bottom"], window.controller.pace.place
+            self._own = Arrangement(
+                window.viewing.choices, pace, panes.tab, panes.results.current_key, lower_row.saveState()
+            )
+            lower_row.setSizes(LOWER_ROW)
         panes.settings_card.hide()
         self._panel.hold_settings(panes.settings)
         self._panel.show()
@@ -114,6 +120,7 @@ class Stage(QObject):
             self._own = None
             self._window.viewing.choose(**{name: getattr(own.choices, name) for name in BORROWED})
             self._window.controller.set_pace(own.pace)
+            self._panes.splitters["bottom"].restoreState(own.lower_row)
             self._panes.open_tab(own.tab)
             self._panes.results.open_view(own.results)
 
