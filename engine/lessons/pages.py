@@ -21,7 +21,10 @@ RESULTS = (
 )
 TABS = ("calculation", "inspect", "matrices", "check", "data")
 COLOURINGS = ("weight", "signal", "gradient", "change")
-PLACES = ("play", "step", "sample", "epoch", "reset", "notation", "graph", "results", "scores", "chart", "tabs")
+PLACES = (
+    *("play", "step", "sample", "epoch", "reset", "graph", "results", "scores", "chart", "tabs"),
+    *("weight", "check", "nudge", "compare"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class Display:
     colouring: str
     log_scale: bool
     predicting: bool
+    unit_curves: bool
     epochs_a_second: float
 
 

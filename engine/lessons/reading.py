@@ -10,10 +10,12 @@ from engine.arrays import Floats
 from engine.data.builtin import BUILTINS
 from engine.errors import UserError
 from engine.explain.parts import Part, Unit, Weight
+from engine.explain.writing import Style
 from engine.lessons.entries import LONGEST_TITLE, Entries, load, require_one_of
 from engine.lessons.pages import COLOURINGS, PLACES, RESULTS, TABS, Comparison, Display, Lesson, Page, Question, Trial
 from engine.lessons.prose import read_prose, read_slot
 from engine.lessons.setup import Setup, make_setup
+from engine.lessons.values import Slot
 from engine.progress import Progress, unwatched
 from engine.settings import SETTINGS
 from engine.settings.kinds import Number
@@ -25,7 +27,7 @@ MOST_PAGES, MOST_RUNS, MOST_CHOICES, MOST_FIELDS, MOST_STEPS = 30, 6, 6, 6, 50
 WEIGHT, PACE = Number(-1e6, 1e6), Number(0.2, 2000)
 
 # What a lesson states for all of its pages, unless a page says otherwise.
-_SHARED = ("data", "weights", "results", "tab", "step_size", "colouring", "log_scale", "pace")
+_SHARED = ("data", "weights", "results", "tab", "step_size", "colouring", "log_scale", "unit_curves", "pace")
 _LESSON = ("title", "settings", *_SHARED, "page")
 _PAGE = (
     *("title", "text", "task", "settings", *_SHARED, "trained", "trace", "steps"),
@@ -60,7 +62,7 @@ def _page(page: Entries, settings: dict[str, Any]) -> Page:
         if trained and (steps or trace is not None):
             raise UserError("A page that opens trained cannot also open on a trace or on steps.")
     runs = page.tables("run", ("label", "settings", "weights", "finding"), 0, MOST_RUNS)
-    return Page(
+    made = Page(
         title=page.title("title"),
         text=page.prose("text", sizes),
         task=page.prose("task", sizes, ""),
@@ -73,6 +75,12 @@ def _page(page: Entries, settings: dict[str, Any]) -> Page:
         trials=tuple(_trial(run, data, settings, weights) for run in runs),
         comparison=_comparison(page, setup) if "compare" in page else None,
     )
+    # A page that opens trained has more values than can be known without training it.
+    if made.question and isinstance(answer := made.question.answer, Slot) and not trained:
+        with page.at("question, answer"):
+            if answer.value(made.start().snapshot(), Style()) is None:
+                raise UserError("The page has no such value when it opens.")
+    return made
 
 
 def _settings(entries: Entries) -> dict[str, Any]:
@@ -126,6 +134,7 @@ def _display(entries: Entries, sizes: tuple[int, ...]) -> Display:
         colouring=entries.word("colouring", COLOURINGS, "weight"),
         log_scale=entries.get("log_scale", bool, False),
         predicting=entries.get("predict", bool, False),
+        unit_curves=entries.get("unit_curves", bool, False),
         epochs_a_second=entries.number("pace", PACE, 200),
     )
 

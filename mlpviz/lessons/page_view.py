@@ -69,8 +69,9 @@ class PageView(View):
             for trial, made in self.trials.items():
                 made.setText(menu_text(f"▶  {self._name(trial)}"))
                 made.setToolTip(tooltip(f"{self._name(trial)}: train from the start."))
-        self.text.fill(snapshot, style)
-        self.task.fill(snapshot, style)
+        # Where runs with other settings come and go, the text goes on describing the page's own.
+        for passage in (self.text, self.task):
+            passage.fill(self.opening if self.trials and self.opening else snapshot, style)
         if self.question and self.opening:
             self.question.fill(self.opening, style)
             self.question.show()

@@ -53,7 +53,7 @@ class QuestionBox(QWidget):
         if place == self._question.answer:
             self._explain("✓ Right: {}.", "good")
         else:
-            self._explain("✗ No. The answer: {}.", "problem")
+            self._explain("✗ The right answer: {}.", "problem")
 
     @Slot()
     def _mark(self) -> None:

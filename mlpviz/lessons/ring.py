@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlpviz.theme import theme
 
-GAP, THICKNESS, RADIUS = 5, 2.5, 8
+GAP, THICKNESS, RADIUS = 4, 2.5, 9
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide)
 
 
@@ -50,5 +50,6 @@ class Ring(QWidget):
         if not seen.isEmpty():
             self.setGeometry(seen.adjusted(-GAP, -GAP, GAP, GAP))
             # With a hole in it, the ring is not repainted for each frame of the view inside.
-            self.setMask(QRegion(self.rect()).subtracted(QRegion(self.rect().adjusted(GAP, GAP, -GAP, -GAP))))
+            hole = self.rect().adjusted(RADIUS, RADIUS, -RADIUS, -RADIUS)
+            self.setMask(QRegion(self.rect()).subtracted(QRegion(hole)))
             self.raise_()

@@ -15,6 +15,7 @@ from mlpviz.lessons.panel import LessonPanel
 from mlpviz.lessons.ring import Ring
 from mlpviz.pace import FULL_SPEED, SLOW_MOTION_END, Pace
 from mlpviz.viewing import Choices
+from mlpviz.views.results.curve import CurveView
 
 if TYPE_CHECKING:
     from mlpviz.window.main_window import MainWindow
@@ -31,6 +32,7 @@ class Arrangement:
     pace: int
     tab: str
     results: str
+    unit_curves: bool
     lower_row: QByteArray
 
 
@@ -49,16 +51,21 @@ class Stage(QObject):
         """The lesson stands in the settings' column, and holds the settings behind a tab of its own."""
         window, panes = self._window, self._panes
         if not self._own:
-            lower_row, pace = panes.splitters["bottom"], window.controller.pace.place
+            lower_row, curve = panes.splitters["bottom"], self._curve()
             self._own = Arrangement(
-                window.viewing.choices, pace, panes.tab, panes.results.current_key, lower_row.saveState()
+                window.viewing.choices,
+                window.controller.pace.place,
+                panes.tab,
+                panes.results.current_key,
+                curve is None or curve.units.isChecked(),
+                lower_row.saveState(),
             )
             lower_row.setSizes(LOWER_ROW)
         panes.settings_card.hide()
         self._panel.hold_settings(panes.settings)
         self._panel.show()
 
-    def arrange(self, display: Display, fields: Mapping[str, QWidget]) -> None:
+    def arrange(self, display: Display, on_page: Mapping[str, QWidget]) -> None:
         window = self._window
         window.viewing.choose(
             step_size=display.step_size,
@@ -71,26 +78,25 @@ class Stage(QObject):
         self._panes.graph.fit()
         self._panes.graph.setFocus()
         self.show_parts(display)
-        self.ring.surround((self.places() | dict(fields)).get(display.point or ""))
+        self.ring.surround((self.places() | dict(on_page)).get(display.point or ""))
 
     def show_parts(self, display: Display) -> None:
         """What the window lets go of whenever the network changes its shape."""
         results = self._panes.results
         self._window.viewing.choose(selected=display.selected)
         results.open_view(display.results or next(iter(results.available())))
+        self._show_unit_curves(display.unit_curves)
 
     def places(self) -> dict[str, QWidget]:
-        panes, toolbar = self._panes, self._panes.toolbar
+        panes = self._panes
+        carded = {"graph": panes.graph_card, "results": panes.results, "chart": panes.chart, "tabs": panes.tabs}
         return {
-            **toolbar.buttons,
-            "notation": next(
-                each for key, each in toolbar.notations.items() if key != self._window.viewing.choices.notation
-            ),
-            "graph": panes.graph_card,
-            "results": panes.results,
+            **panes.toolbar.buttons,
+            **{name: view.parentWidget() or view for name, view in carded.items()},
             "scores": panes.scores,
-            "chart": panes.chart,
-            "tabs": panes.tabs,
+            "weight": panes.inspector.value,
+            "check": panes.gradient_check.start,
+            "nudge": panes.gradient_check.epsilon,
         }
 
     @Slot(object)
@@ -123,6 +129,16 @@ class Stage(QObject):
             self._panes.splitters["bottom"].restoreState(own.lower_row)
             self._panes.open_tab(own.tab)
             self._panes.results.open_view(own.results)
+            self._show_unit_curves(own.unit_curves)
+
+    def _curve(self) -> CurveView | None:
+        results = self._panes.results
+        view = results.view("curve") if "curve" in results.available() else None
+        return view if isinstance(view, CurveView) else None
+
+    def _show_unit_curves(self, is_shown: bool) -> None:
+        if (curve := self._curve()) and curve.units.isChecked() != is_shown:
+            curve.units.click()
 
     @Slot()
     def _share_the_column(self) -> None:

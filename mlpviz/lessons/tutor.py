@@ -98,7 +98,7 @@ class Tutor(QObject):
         view.finished.connect(self._window.panes.graph.setFocus)
         self.panel.show_page(view)
         view.show_snapshot(self._controller.snapshot)
-        self.stage.arrange(page.display, view.field_widgets)
+        self.stage.arrange(page.display, view.field_widgets | {"compare": view.compare})
 
     @Slot(object, object)
     def _try(self, trial: Trial, name_of_last: str | None) -> None:
