@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 from functools import partial
 from time import perf_counter
 
@@ -78,12 +79,15 @@ def answers(name: str, session: Session) -> str:
 
 
 def start_up() -> float:
-    def once() -> float:
-        began = perf_counter()
-        subprocess.run([sys.executable, "-c", FIRST_FRAME], check=True)
-        return perf_counter() - began
-
-    return float(np.median([once() for _ in range(6)][1:]))
+    """The first start, which compiles the modules, is not counted."""
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        own = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder, "MLPVIZ_HOME": folder}
+        for _ in range(6):
+            began = perf_counter()
+            subprocess.run([sys.executable, "-c", FIRST_FRAME], env=os.environ | own, check=True)
+            times.append(perf_counter() - began)
+    return float(np.median(times[1:]))
 
 
 def soak(minutes: float) -> None:
@@ -118,7 +122,7 @@ def main() -> None:
         [sys.executable, __file__, "--frames", "Opening"], env=os.environ | {"QT_SCALE_FACTOR": "2"}, check=True
     )
     print(
-        "\n| Until it shows, median / worst ms | Pause | A changed rate | Step | Back | Rewind |\n|---|---|---|---|---|---|"
+        "\n| Until it shows, median / worst ms | Pause | A changed rate | Step | Back | Rewind |\n" + "|---" * 6 + "|"
     )
     for name, make in (
         ("Opening run", partial(built_in, "moons")),

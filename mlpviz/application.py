@@ -22,7 +22,6 @@ from mlpviz.display import advice
 from mlpviz.theme import LIGHT, apply_theme, use_fonts
 from mlpviz.views.calculation.typeset import warm_up
 from mlpviz.window.main_window import MainWindow
-from mlpviz.window.work import Work
 
 
 def application(is_offscreen: bool = False) -> QApplication:
@@ -44,10 +43,10 @@ def application(is_offscreen: bool = False) -> QApplication:
     return app
 
 
-def run_window(session: Session, work: Work | None = None, begin: Callable[[MainWindow], object] | None = None) -> None:
+def run_window(session: Session, begin: Callable[[MainWindow], object] | None = None) -> None:
     """Show the window, call `begin` once it is up, and return when it has been closed."""
     app = application()
-    window = MainWindow(session, work)
+    window = MainWindow(session)
     window.show()
     QTimer.singleShot(0, window, lambda: begin(window) if begin else None)
     QTimer.singleShot(400, window, warm_up)

@@ -16,14 +16,13 @@ from PySide6.QtCore import QObject, Signal
 from engine.training.session import Session
 from engine.training.snapshot import Snapshot
 from engine.training.steps import Size
+from engine.training.threads import has_long_updates
 from mlpviz.pace import Pace
 
 FRAME = 1 / 60
 LONGEST_WAIT_FOR_PAINT = 0.1
-# However slow the painting is, training gets at least this much time for each second of it.
-TRAINING_PER_PAINTING = 0.5
-# Updates of this many multiplications spend their time outside the interpreter lock, so the window needs no pause.
-LONG_UPDATE = 1_000_000
+# Above this many epochs a second there is no motion left to follow, so frames are spaced out in favour of training.
+BLUR, SPACED_FRAME = 1000, 1 / 36
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ class Worker(QObject):
         return self._session
 
     def _loop(self) -> None:
-        due = perf_counter()
+        due = train_until = perf_counter()
         while True:
             with self._lock:
                 is_idle = self._session.goal is None
@@ -95,16 +94,17 @@ class Worker(QObject):
                 commands, self._commands = self._commands, []
                 is_closing = self._is_closing
             if is_idle:
-                due = self._paced_at = self._next_step_at = perf_counter()
+                due = train_until = self._paced_at = self._next_step_at = perf_counter()
                 self._samples_due = 0
             for command in commands:
                 with self._guard():
                     self._obey(command)
             if is_closing:
                 return
-            has_trained = True
+            has_trained, epoch, began = True, self._session.run.epoch, perf_counter()
             with self._guard(pauses=True):
-                has_trained = self._train(due)
+                has_trained = self._train(train_until)
+            is_blur = self._session.run.epoch - epoch > max(2, BLUR * (perf_counter() - began))
             if self._session.goal is not None and not commands:
                 self._rest_until(due)
             published_at = perf_counter()
@@ -112,7 +112,10 @@ class Worker(QObject):
                 with self._guard(pauses=True):
                     self._publish()
             now = perf_counter()
-            due = max(min(due, published_at) + FRAME, now + (now - published_at) * TRAINING_PER_PAINTING)
+            # A frame that came a little late does not delay the ones after it.
+            due = max(min(due, published_at) + FRAME, now)
+            # However slow the painting is, training gets half as long.
+            train_until = max(due, now + (now - published_at) / 2, published_at + SPACED_FRAME * is_blur)
 
     @contextmanager
     def _guard(self, pauses: bool = False) -> Iterator[None]:
@@ -163,5 +166,6 @@ class Worker(QObject):
             was_taken, self._frame, self._is_painting = self._frame is None, frame, True
             if was_taken:
                 self.frame_ready.emit()
-            if len(run.network.flat) * run.learner.batches.size < LONG_UPDATE or not frame.snapshot.playing:
+            # Long NumPy calls let go of the interpreter lock, so the window needs no pause in them.
+            if not (has_long_updates(run) and frame.snapshot.playing):
                 self._lock.wait_for(lambda: not self._is_painting or self._is_closing, LONGEST_WAIT_FOR_PAINT)

@@ -89,11 +89,18 @@ class Softmax(Activation):
 
     name = "softmax"
 
+    def __init__(self, beta: float, dtype: type[np.floating]) -> None:
+        super().__init__(beta, dtype)
+        self._safe_square = (0.8 * float(np.log(np.finfo(dtype).max))) ** 2
+        self._ones = np.ones((1, 0), dtype)
+
     def apply(self, z: Floats, a: Floats) -> None:
-        # Taking away the largest z changes nothing but keeps e^z finite.
-        subtract(z, maximum.reduce(z, 0), a)
-        exp(a, a)
-        divide(a, add.reduce(a, 0), a)
+        # Taking away the largest z changes nothing but keeps e^z finite. Small z need no such care.
+        flat = z.ravel()
+        exp(z if flat.dot(flat) < self._safe_square else z - z.max(axis=0), a)
+        if self._ones.size != len(a):
+            self._ones = np.ones((1, len(a)), a.dtype)
+        divide(a, self._ones.dot(a), a)
 
     def slope(self, a: Floats, slope: Floats) -> None:
         raise TypeError("Each softmax unit depends on every z, so its δ comes whole from the loss.")

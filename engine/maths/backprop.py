@@ -26,6 +26,7 @@ class Layer:
         self.slope = np.empty((units, samples), dtype)  # g′(z)
         self.delta = np.empty((units, samples), dtype)  # δ = ∂E/∂z
         self.total = total  # Δ: ∂E/∂Θ summed over the samples
+        self.theta_t, self.biased_t = theta.T, self.biased.T
 
 
 class Pass:
@@ -65,8 +66,8 @@ class Pass:
         """δ for each layer from the output down, and Δ = δ·[1; a]ᵀ for its weights."""
         self._loss.delta(self.output.a, y, self.output.delta)
         for layer, above in self._downwards:
-            above.delta.dot(layer.biased.T, above.total)
-            above.theta.T.dot(above.delta, layer.returned_with_bias)
+            above.delta.dot(layer.biased_t, above.total)
+            above.theta_t.dot(above.delta, layer.returned_with_bias)
             layer.g.slope(layer.a, layer.slope)
             multiply(layer.returned, layer.slope, layer.delta)
         first = self.layers[0]

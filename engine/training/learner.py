@@ -56,9 +56,6 @@ class Learner:
         if settings != old:
             self._set_up()
 
-    def update(self) -> None:
-        self.apply_gradient(self.compute_gradient()[0].samples)
-
     def compute_gradient(self) -> Batch:
         batch = sweep, x, y = self.batches.at(self.position)
         if self._forwarded_at != self.position:

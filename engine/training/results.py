@@ -15,11 +15,15 @@ class ResultsCache:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._key: object = None
+        self._asked_at = 0
         self._results: Results | None = None
 
-    def current(self) -> Results:
+    def current(self, is_playing: bool) -> Results:
+        """While playing, an epoch that has ended since the last call is fresh enough."""
         run, data = self._run, self._run.data
-        is_affordable = len(data.x) * len(run.network.flat) <= AFFORDABLE
+        is_fresh_enough = is_playing and run.measured_at > self._asked_at
+        is_affordable = len(data.x) * len(run.network.flat) <= AFFORDABLE and not is_fresh_enough
+        self._asked_at = run.position
         oldest = run.position if is_affordable else run.epoch * run.rows
         with np.errstate(all="ignore"):
             if not oldest <= run.measured_at <= run.position:

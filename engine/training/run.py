@@ -90,7 +90,8 @@ class Run:
         deadline, has_stopped, is_sound = perf_counter() + seconds, False, True
         with np.errstate(all="ignore"):
             while learner.position < goal:
-                learner.update()
+                sweep, _, _ = learner.compute_gradient()
+                learner.apply_gradient(sweep.samples)
                 if learner.position % rows == 0 and learner.position > timeline.head:
                     is_sound, has_stopped = self._end_epoch()
                 if learner.position == self._next_event_at:

@@ -26,6 +26,7 @@ from engine.training.shelf import Shelf
 from engine.training.snapshot import Snapshot
 from engine.training.stepping import is_pending, step_back, step_forward
 from engine.training.steps import Size, Step, first_step
+from engine.training.threads import threads_for
 from engine.training.timeline import Timeline
 
 # Settings that ask for other initial weights. Any other change keeps them, if they still fit.
@@ -111,9 +112,10 @@ class Session:
         try:
             if not self.run.timeline.stop:
                 self.play()
-            while self.goal is not None:
-                self.work(0.05)
-                progress(min(1.0, self.run.epoch / self.settings.epochs))
+            with threads_for(self.run):
+                while self.goal is not None:
+                    self.work(0.05)
+                    progress(min(1.0, self.run.epoch / self.settings.epochs))
         except KeyboardInterrupt:
             self.run.interrupt()
         self.show_result()
@@ -255,7 +257,7 @@ class Session:
             best_epoch=min(run.best_epoch, timeline.curves.count - 1),
             stop=timeline.stop,
             diverged_in=timeline.diverged_in,
-            results=self._results.current(),
+            results=self._results.current(self.goal is not None),
             step=self.step,
             playing=self.goal is not None,
             kept_runs=self.shelf.runs,

@@ -2,7 +2,6 @@
 
 import traceback
 from collections.abc import Iterable, Sequence
-from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -45,6 +44,8 @@ def show_keys(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version
+
     show_message(
         parent,
         "About mlpviz",

@@ -87,6 +87,8 @@ class Counter(QWidget):
 
 
 class Toolbar(View):
+    seconds_between_draws = 0.06
+
     def __init__(self, viewing: Viewing, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._viewing = viewing

@@ -27,8 +27,9 @@ class View(QWidget):
 
     @Slot(object)
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        is_under_way = snapshot.playing and not snapshot.step and self.snapshot and self.snapshot.playing
         self.snapshot, self._is_stale = snapshot, True
-        if not (self._resting.isActive() and snapshot.playing and not snapshot.step):
+        if not (self._resting.isActive() and is_under_way):
             self._draw_if_seen()
 
     @Slot()

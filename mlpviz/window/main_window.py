@@ -14,6 +14,7 @@ from engine.training.checking import mark_gradients
 from engine.training.session import Session
 from engine.weight_files import read_weights
 from mlpviz.controller import Controller
+from mlpviz.lessons.guide import LessonGuide
 from mlpviz.theme import DARK, LIGHT, TEXT_PIXELS, apply_theme, theme, use_fonts
 from mlpviz.viewing import Viewing
 from mlpviz.widgets import one_line
@@ -31,7 +32,7 @@ FIRST_SIZE, WINDOW_FRAME = QSize(1440, 900), QSize(4, 32)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, session: Session, work: Work | None = None) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.memory = memory.open_memory()
         self.viewing = Viewing(memory.recall_choices(self.memory), self)
@@ -43,11 +44,12 @@ class MainWindow(QMainWindow):
         self.panes = panes = Panes(self.viewing, self.menus.actions)
         self.wiring = Wiring(panes, self.controller, self.viewing)
         self.recovery = Recovery(memory.home() / "unsaved", self)
-        self.desk = Desk(self.controller, self.recovery, work or Work())
+        self.desk = Desk(self.controller, self.recovery, Work())
         self.opening = Opening(self, self.controller, self.desk, self.recovery, panes.status, self.memory)
         self.saving = Saving(
             self, self.controller, self.desk, self.viewing, panes.status, self.memory, self.opening.remember
         )
+        self.lessons = LessonGuide(self)
         self._connect()
         self._add_lists()
         self.setCentralWidget(panes)

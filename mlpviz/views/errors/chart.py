@@ -59,7 +59,7 @@ class ErrorChart(View):
     flip_asked = Signal()
 
     # A curve grows by less than a pixel a frame.
-    seconds_between_draws = 0.045
+    seconds_between_draws = 0.08
 
     def __init__(self, viewing: Viewing) -> None:
         super().__init__()

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from time import perf_counter
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 
 from engine.arrays import Floats
 from engine.explain.parts import Unit, Weight
@@ -25,6 +26,14 @@ from mlpviz.widgets import one_line
 MOST_CAPTIONS = 7
 # Where the arrows come to rest along their edges.
 ARROWS_AT = 0.74
+# While training runs, the edges are painted at every frame in which they change, under a kept picture of the units.
+SECONDS_BETWEEN_UNIT_PICTURES = 0.07
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+
+
+def _is_same_training(before: Snapshot, now: Snapshot) -> bool:
+    is_running = before.playing and now.playing and not (before.step or now.step)
+    return is_running and before.run_key == now.run_key and before is not now
 
 
 class GraphCanvas(View):
@@ -41,6 +50,8 @@ class GraphCanvas(View):
         self._follows_paths = False
         self._layout_key: object = None
         self._scale_of: object = None
+        self._units_picture: QPixmap | None = None
+        self._units_due = 0.0
         self._pictures: Sequence[Floats | None] = ()
         self.motion = QVariantAnimation(self, startValue=0.05, endValue=ARROWS_AT, duration=650)
         self.motion.valueChanged.connect(self.update)
@@ -61,14 +72,21 @@ class GraphCanvas(View):
         if scene.focus and (not before or before.focus != scene.focus):
             self.camera = self.layout_.showing(Unit(scene.focus.layer, scene.focus.unit))
             self._arrange()
+        have_edges_changed = self.edges.choose(scene.values, self.scale, scene.lit)
+        is_steady = previous is not None and _is_same_training(previous, snapshot) and not self.pointer
+        if is_steady and self._units_picture and perf_counter() < self._units_due:
+            if have_edges_changed:
+                self.update(self._between_names())
+                self.redrawn.emit()
+            return
         has_room = any(column.is_units and column.size >= 11 for column in self.layout_.columns)
         self._pictures = unit_pictures(snapshot.data, snapshot.network) if has_room else [None] * len(scene.values) * 2
-        self.edges.choose(scene.values, self.scale, scene.lit)
+        self._units_picture = self._picture_of_units(scene) if is_steady else None
         if not before or before.step is not step:
             self.motion.stop()
             if step and step.stage in (Stage.FORWARD, Stage.BACKWARD) and self.viewing.choices.animated:
                 self.motion.start()
-        self.update()
+        self.update(self._between_names() if is_steady else self.rect())
         self.redrawn.emit()
 
     def look_through(self, camera: Camera) -> None:
@@ -118,21 +136,42 @@ class GraphCanvas(View):
             painter.fillRect(self.rect(), QColor(theme().card))
             if not (scene := self.scene):
                 return
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setRenderHints(SMOOTH)
             layout, pointed = self.layout_, self.viewing.pointed_at
             pointed = pointed if pointed and pointed.exists_in(layout.sizes) else None
-            self._paint_titles(painter, scene)
+            has_names = not self._between_names().contains(event.rect())
+            if has_names:
+                self._paint_titles(painter, scene)
             painter.setClipRect(layout.area.adjusted(0, HEADER * layout.scale - 2, 0, 0))
             self._paint_edges(painter, scene, pointed if isinstance(pointed, Weight) else None)
             units = UnitPainter(painter, layout, scene, self.font())
-            units.paint(self._pictures, pointed, self._troubled)
-            units.paint_biases()
-            units.paint_names(self._margins)
+            if self._units_picture and not pointed:
+                painter.drawPixmap(0, 0, self._units_picture)
+            else:
+                units.paint(self._pictures, pointed, self._troubled)
+            if has_names:
+                units.paint_names(self._margins)
             self._paint_captions(painter, scene)
             painter.setClipping(False)
             if pointed and self.pointer:
                 painter.setFont(self.font())
                 paint_readout(painter, scene, pointed, self.viewing.choices, self.pointer, layout.area)
+
+    def _between_names(self) -> QRect:
+        """The part that training changes."""
+        first, last = self.layout_.columns[0].box, self.layout_.columns[-1].box
+        top = round(HEADER * self.layout_.scale) - 2
+        return QRect(round(first.left()) - 3, top, round(last.right() - first.left()) + 7, self.height() - top)
+
+    def _picture_of_units(self, scene: Scene) -> QPixmap:
+        self._units_due = perf_counter() + SECONDS_BETWEEN_UNIT_PICTURES
+        picture = QPixmap(self.size() * self.devicePixelRatioF())
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.setRenderHints(SMOOTH)
+            UnitPainter(painter, self.layout_, scene, self.font()).paint(self._pictures, None, self._troubled)
+        return picture
 
     def _arrange(self) -> None:
         assert self.scene

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -28,10 +29,11 @@ class _Drawn:
     ends: Floats
     shades: Indices
     is_lit: np.ndarray
+    shapes: np.ndarray
 
 
 class Edges:
-    """Belongs to one layout, and keeps the shapes that it has made for it."""
+    """The edges of one layout."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -42,24 +44,25 @@ class Edges:
             self._sources.append((xs, np.append(bias.y(), column.ys)))
         self._in_view = [len(to.visible) * (1 + len(below.visible)) for below, to in pairwise(layout.columns)]
         self.are_curved = sum(self._in_view) <= MOST_CURVES
-        self._shapes: dict[tuple[int, ...], QPainterPath | QLineF] = {}
-        self._everything: tuple[Indices, Floats] | None = None
-        self._drawn = _Drawn(np.empty((0, 3), np.intp), np.empty((0, 4)), np.empty(0, np.intp), np.empty(0, bool))
+        self._everything: tuple[Indices, Floats, np.ndarray] | None = None
+        self._drawn = _Drawn(np.empty((0, 3), np.intp), np.empty((0, 4)), *(np.empty(0, np.intp),) * 3)
         self._dims = False
 
     @property
     def count(self) -> int:
         return len(self._drawn.which)
 
-    def choose(self, values: list[Floats], scale: float, lit: list[np.ndarray] | None) -> None:
+    def choose(self, values: list[Floats], scale: float, lit: list[np.ndarray] | None) -> bool:
+        """Decide what to draw. True if it will look any different."""
         is_all = sum(self._in_view) <= MOST_EDGES
         if is_all and self._everything:
-            which, ends = self._everything
+            which, ends, shapes = self._everything
         else:
             layers = range(1, len(values) + 1)
             which = np.vstack([self._pick(i, values[i - 1], lit[i - 1] if lit else None, is_all) for i in layers])
             ends = self._ends(which)
-            self._everything = (which, ends) if is_all else None
+            shapes = np.fromiter(map(self._shape, ends.tolist()), object, len(ends))
+            self._everything = (which, ends, shapes) if is_all else None
         strength, is_lit = np.empty(len(which)), np.zeros(len(which), bool)
         for layer, matrix in enumerate(values, 1):
             own = which[:, 0] == layer
@@ -68,9 +71,9 @@ class Edges:
             is_lit[own] = lit[layer - 1][place] if lit else False
         shades = np.rint(np.clip(np.nan_to_num(strength / scale), -1, 1) * SHADES).astype(np.intp)
         order = np.lexsort((shades, np.abs(shades), is_lit))
-        self._drawn, self._dims = _Drawn(which[order], ends[order], shades[order], is_lit[order]), lit is not None
-        if len(self._shapes) > 20 * MOST_EDGES:
-            self._shapes.clear()
+        old, self._drawn = self._drawn, _Drawn(which[order], ends[order], shades[order], is_lit[order], shapes[order])
+        self._dims = lit is not None
+        return not (np.array_equal(old.shades, self._drawn.shades) and np.array_equal(old.which, self._drawn.which))
 
     def paint(self, painter: QPainter) -> None:
         drawn, scale = self._drawn, self._layout.scale
@@ -78,7 +81,7 @@ class Edges:
         is_wide = np.arange(self.count) >= (0 if self.are_curved else self.count - MOST_WIDE)
         groups = drawn.shades * 4 + drawn.is_lit * 2 + is_wide
         starts = np.flatnonzero(np.diff(groups, prepend=10_000)).tolist()
-        shapes = [self._shapes.get(key) or self._shape(key) for key in map(tuple, drawn.which.tolist())]
+        shapes = drawn.shapes.tolist()
         thinness = 1 if self.are_curved else 0.6
         for start, end in zip(starts, [*starts[1:], self.count], strict=True):
             shade, is_lit = int(drawn.shades[start]), bool(drawn.is_lit[start])
@@ -89,7 +92,7 @@ class Edges:
     def paint_one(self, painter: QPainter, weight: Weight, colour: QColor, width: float) -> None:
         painter.setPen(QPen(colour, width * self._layout.scale, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        self._draw(painter, [self._shape(tuple(weight))])
+        self._draw(painter, [self._shape(self._ends(np.array([weight]))[0].tolist())])
 
     def paint_arrows(self, painter: QPainter, progress: float, is_backward: bool, colour: QColor) -> None:
         """An arrowhead on each lit edge, `progress` of the way along in the direction of travel."""
@@ -130,7 +133,7 @@ class Edges:
         chosen = np.arange(count)
         if not takes_all and count > quota:
             # Rows and columns beyond a few hundred fall on the same pixels, so a fair share of them is searched.
-            rows = np.arange(to.start, to.stop, max(1, count // 200_000))
+            rows = np.arange(to.start, to.stop, max(1, count // 30_000))
             strength = np.abs(values[rows][:, sources])
             if lit is not None and lit.any():
                 rows = rows if lit[rows].any() else np.flatnonzero(lit.any(axis=1))
@@ -157,23 +160,20 @@ class Edges:
         x1, y1, x2, y2 = ends.T
         return np.column_stack([x1 + (x2 - x1) * across, y1 + (y2 - y1) * down])
 
-    def _shape(self, key: tuple[int, ...]) -> QPainterPath | QLineF:
-        layer, unit, source = key
-        column, (xs, ys) = self._layout.columns[layer], self._sources[layer - 1]
-        x1, y1, x2, y2 = xs.item(source), ys.item(source), column.xs.item(unit) - column.reach, column.ys.item(unit)
-        shape: QPainterPath | QLineF = QLineF(x1, y1, x2, y2)
-        if self.are_curved:
-            shape = QPainterPath(QPointF(x1, y1))
-            shape.cubicTo((x1 + x2) / 2, y1, (x1 + x2) / 2, y2, x2, y2)
-        self._shapes[key] = shape
-        return shape
+    def _shape(self, ends: list[float]) -> QPainterPath | QLineF:
+        x1, y1, x2, y2 = ends
+        if not self.are_curved:
+            return QLineF(x1, y1, x2, y2)
+        curve = QPainterPath(QPointF(x1, y1))
+        curve.cubicTo((x1 + x2) / 2, y1, (x1 + x2) / 2, y2, x2, y2)
+        return curve
 
-    def _draw(self, painter: QPainter, shapes: list[QPainterPath | QLineF]) -> None:
-        if lines := [shape for shape in shapes if isinstance(shape, QLineF)]:
-            painter.drawLines(lines)
-        for shape in shapes[len(lines) :]:
-            if isinstance(shape, QPainterPath):
-                painter.drawPath(shape)
+    def _draw(self, painter: QPainter, shapes: list[Any]) -> None:
+        if self.are_curved:
+            for curve in shapes:
+                painter.drawPath(curve)
+        else:
+            painter.drawLines(shapes)
 
 
 def _curve_x(t: Floats) -> Floats:

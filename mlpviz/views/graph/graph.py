@@ -96,7 +96,7 @@ class NetworkGraph(GraphCanvas):
 
     def _point(self, point: QPointF | None) -> None:
         part = None if point is None else self.part_at(point)
-        self.pointer = point
+        self.pointer = point if part else None
         self.viewing.point_at(part)
         self.setCursor(Qt.CursorShape.PointingHandCursor if part else Qt.CursorShape.ArrowCursor)
         if part:

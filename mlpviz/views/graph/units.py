@@ -61,6 +61,7 @@ class UnitPainter:
             sheet = None if own is None else picture(np.concatenate(own[column.visible.start : column.visible.stop]))
             for place, unit in enumerate(column.visible):
                 self._paint_unit(layer, unit, sheet, place, len(column.visible))
+        self._paint_biases()
         self._paint_rings(pointed, troubled)
         for layer, column in enumerate(self._layout.columns if self._scene.step else ()):
             for unit in column.visible if column.is_units else ():
@@ -80,7 +81,7 @@ class UnitPainter:
             if isinstance(chosen, Unit):
                 self._ring(chosen, colours.text, 2)
 
-    def paint_biases(self) -> None:
+    def _paint_biases(self) -> None:
         painter, radius = self._painter, BIAS_RADIUS * self._scale
         painter.setFont(sized(self._font, 11 * self._scale))
         text = "+1" if self._scene.notation.bias_input > 0 else "−1"
@@ -146,7 +147,7 @@ class UnitPainter:
             shades = self._scene.snapshot.data.inputs[0].astype(float)
         else:
             edges = values[layer - 1][:, 1:] if layer else values[0][:, 1:].T
-            edges = edges[:, :: max(1, edges.size // 100_000)]
+            edges = edges[:, :: max(1, edges.size // 30_000)]
             shades = np.take_along_axis(edges, np.abs(edges).argmax(axis=1, keepdims=True), 1)[:, 0]
             shades = shades / (np.abs(shades).max() or 1)
         shape = (column.image.height, column.image.width) if column.image else (len(shades), 1)

@@ -18,6 +18,8 @@ from mlpviz.views.results.paints import RIGHT, write, write_upwards
 
 
 class ConfusionView(Canvas):
+    seconds_between_draws = 0.08
+
     def __init__(self) -> None:
         super().__init__()
         self.split = self.controls.chooser("Rows", "Which rows are counted. Click a cell to see its rows.")

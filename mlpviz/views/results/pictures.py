@@ -17,6 +17,8 @@ from mlpviz.views.results.paints import LEFT, draw_pixels, number, outline, writ
 
 
 class PicturesView(Gallery):
+    seconds_between_draws = 0.15
+
     def __init__(self) -> None:
         super().__init__()
         self.split = self.controls.chooser("Rows", "Which rows are shown. Click a picture to trace it.")

@@ -135,16 +135,16 @@ def test_divergence_ends_on_finite_weights_with_a_smaller_rate_to_try(update, ra
 
 def test_an_interruption_in_mid_update_keeps_the_best_weights_so_far(monkeypatch):
     session = open_source("moons").start()
-    learner, update = session.run.learner, session.run.learner.update
+    learner, update = session.run.learner, session.run.learner.apply_gradient
 
-    def interrupted():
+    def interrupted(samples):
         if learner.position == 230 * learner.rows + 7:
             monkeypatch.undo()
             learner.network.flat[:3] = np.nan
             raise KeyboardInterrupt
-        update()
+        update(samples)
 
-    monkeypatch.setattr(learner, "update", interrupted)
+    monkeypatch.setattr(learner, "apply_gradient", interrupted)
     session.finish()
     result = mlpviz.Result(session)
     assert (result.stop_reason, result.stop_epoch) == ("interrupted", 230)
