@@ -53,7 +53,7 @@ class QuestionBox(QWidget):
         if place == self._question.answer:
             self._explain("✓ Right: {}.", "good")
         else:
-            self._explain("✗ The right answer: {}.", "problem")
+            self._explain("✗ No, the answer is: {}.", "problem")
 
     @Slot()
     def _mark(self) -> None:

@@ -268,8 +268,10 @@ def test_validation_error_rises_and_early_stopping_helps(student, qtbot, window)
     assert error(run) < best[0] / 1.5
 
     assert student.next().now.epoch == run.epoch
-    assert press(qtbot, window, "Ctrl+B").epoch == run.best_epoch
-    student.reads(f"At epoch {run.best_epoch:,},")
+    plot = window.panes.chart.plot
+    rewound = click(qtbot, window, plot.viewport(), plot.place(run.best_epoch, best[1]))
+    assert rewound.epoch == pytest.approx(run.best_epoch, abs=30)
+    student.reads(f"At epoch {rewound.epoch:,},")
 
     student.next().choose("A third, unused set")
     early, late = student.runs()

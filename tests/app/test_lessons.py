@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLabel
 
 from engine.explain.parts import Unit
 from engine.lessons import pages
-from mlpviz.lessons.guide import LessonGuide
 from mlpviz.pace import FULL_SPEED
 from mlpviz.viewing import COLOURINGS
 from mlpviz.views.results.catalogue import VIEWS
@@ -16,13 +15,9 @@ from mlpviz.window.panes import TABS
 from tests.app.driving import PATIENCE, click, name_file, press, set_setting, settle, type_into, until_paused
 
 
-def guide_of(window):
-    return window.findChild(LessonGuide) or LessonGuide(window)
-
-
 class Student:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.guide = qtbot, window, guide_of(window)
+        self.qtbot, self.window, self.guide = qtbot, window, window.lessons
 
     tutor = property(lambda self: self.guide.tutor)
     panel = property(lambda self: self.tutor.panel)
@@ -203,7 +198,7 @@ def test_wrong_answers_are_marked_and_can_be_shown(student, qtbot, window):
 
     question = student.open("updates").view.question
     click(qtbot, window, question.choices[0])
-    assert question.verdict.text() == "✗ The right answer: Sequential."
+    assert question.verdict.text() == "✗ No, the answer is: Sequential."
 
 
 def test_the_panel_stays_and_grows_in_a_presentation(student, qtbot, window):
