@@ -102,7 +102,11 @@ def delta(reading: Reading, layer: int, unit: int) -> Equation:
         formula, numbers = f"[ {back} ] · {steep}", arithmetic("[ {0} ] · {1}", back_numbers, steep_numbers)
     else:
         formula, numbers = _output_delta(reading, unit)
-    return reading.equation(reading.notation.delta(layer, unit + 1), formula, numbers, reading.delta(layer, unit))
+    note = ""
+    if reading.record.network.activations[layer - 1].name == "relu":
+        z = reading.z(layer, unit)
+        note = f"ReLU's slope is {int((z.value or 0) > 0)}, as the net input is {z.text}"
+    return reading.equation(reading.notation.delta(layer, unit + 1), formula, numbers, reading.delta(layer, unit), note)
 
 
 def _output_delta(reading: Reading, unit: int) -> tuple[str, Tokens]:

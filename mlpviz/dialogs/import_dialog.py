@@ -59,7 +59,7 @@ class ImportDialog(QDialog):
         title, self.summary, self.problem = _label("strong"), _label("muted"), _label("problem")
         title.setText(self._source.name)
         font = title.font()
-        font.setPointSizeF(font.pointSizeF() * 1.3)
+        font.setPixelSize(round(self.fontInfo().pixelSize() * 1.3))
         title.setFont(font)
         self.problem.setWordWrap(True)
         self.problem.hide()

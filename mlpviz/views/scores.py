@@ -59,7 +59,7 @@ class ScoreBoard(View):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale, colours = text_scale(self), theme()
+        scale, colours = min(text_scale(self), self.width() / 270), theme()
         with QPainter(self) as painter:
             for row, (baseline, pixels) in enumerate(((13, 12), (32, 17), (46, 11), (60, 11))):
                 painter.setFont(sized(self.font(), pixels * scale, is_bold=row == 1))

@@ -1,6 +1,7 @@
 """The side panel: a row for each declared setting that has any effect, with the rarer ones under More."""
 
 from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.data.builtin import BUILTINS
@@ -67,16 +68,20 @@ class SettingsPanel(View):
             self._form.setRowVisible(field.widget, is_shown)
             if is_shown:
                 field.show(getattr(settings, name), snapshot)
-        self.dataset.setPlaceholderText(one_line(dataset.name))
+        self.dataset.setPlaceholderText(self._cut_short(dataset.name))
         self.dataset.setCurrentIndex(list(BUILTINS).index(dataset.builtin) if dataset.builtin else -1)
-        targets = one_line(", ".join(column.name for column in dataset.targets)) or "its own inputs"
-        self.target.setText(menu_text(self.fontMetrics().elidedText(targets, Qt.TextElideMode.ElideRight, LABEL_WIDTH)))
+        targets = ", ".join(column.name for column in dataset.targets) or "its own inputs"
+        self.target.setText(menu_text(self._cut_short(targets)))
         self._form.setRowVisible(self.target, not dataset.shaped_by or "data" in self._open)
         methods = [preset_changes(key, dataset).items() for key in PRESETS]
         matches = [all(getattr(settings, name) == value for name, value in method) for method in methods]
         self.preset.setCurrentIndex(matches.index(True) if any(matches) else -1)
         self._show_weights(len(snapshot.network.flat), snapshot.rows)
         self._follow_notation()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # On a short screen the rows close up, so that the usual ones need no scrolling.
+        self._form.setVerticalSpacing(6 if self.height() > 680 else 3)
 
     def unfold(self, group: str, is_open: bool = True) -> None:
         self._open = self._open | {group} if is_open else self._open - {group}
@@ -97,6 +102,9 @@ class SettingsPanel(View):
         self._is_in_doubt = True
         self.change_asked.emit({name: value})
 
+    def _cut_short(self, text: str) -> str:
+        return self.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, LABEL_WIDTH - 6)
+
     def _show_weights(self, weights: int, rows: int) -> None:
         self.weights.setText(f"{weights:,} weights, {rows:,} training row{'s' * (rows != 1)}")
         verdict = "You have that many." if rows >= ROWS_A_WEIGHT * weights else "With fewer, watch for overfitting."
@@ -114,10 +122,12 @@ class SettingsPanel(View):
         self._form = form = QFormLayout(content)
         form.setContentsMargins(12, 8, 10, 4)
         form.setHorizontalSpacing(4)
-        form.setVerticalSpacing(5)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
-        own_rows: dict[str, dict[str, QWidget]] = {"data": {"Dataset": self.dataset, "Target": self.target}, "network": {"Method": self.preset}}
+        own_rows: dict[str, dict[str, QWidget]] = {
+            "data": {"Dataset": self.dataset, "Target": self.target},
+            "network": {"Method": self.preset},
+        }
         for group in GROUPS:
             if group != GROUPS[0]:
                 form.addRow(frame("rule"))

@@ -72,6 +72,8 @@ class MainWindow(QMainWindow):
 
     def present(self, is_presenting: bool) -> None:
         """Full screen, large text, and no settings panel."""
+        if is_presenting:
+            self._usual_geometry = self.saveGeometry()
         self.is_presenting = is_presenting
         self.panes.settings_card.setVisible(not is_presenting)
         screen = self.screen().size()
@@ -80,8 +82,11 @@ class MainWindow(QMainWindow):
         )
         apply_theme(theme())
         self.panes.redraw()
-        full = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full if is_presenting else self.windowState() & ~full)
+        if is_presenting:
+            self.showFullScreen()
+        else:
+            self.showNormal()
+            self.restoreGeometry(self._usual_geometry)
 
     def ask_for_input(self) -> None:
         from mlpviz.dialogs.typed_input import TypedInputDialog

@@ -32,7 +32,7 @@ TABS = {
     "check": "Gradient check",
     "data": "Data",
 }
-GAP, SIDE_WIDTH = 8, 252
+GAP, SIDE_WIDTH = 8, 258
 
 
 def card(*views: QWidget, margins: tuple[int, int, int, int] = (12, 8, 12, 8)) -> QWidget:

@@ -23,9 +23,8 @@ MILLISECONDS_BETWEEN_DIAGNOSES = 500
 
 
 def flip(session: Session) -> None:
-    """Between the weights that the run stopped with and the last ones."""
-    stop, run = session.run.timeline.stop, session.run
-    best = stop.kept_epoch if stop else run.best_epoch
+    """Between the best weights and the last ones."""
+    run, best = session.run, session.run.best_epoch
     session.rewind(run.timeline.curves.count - 1 if run.position == best * run.rows else best)
 
 

@@ -71,10 +71,10 @@ def test_a_step_by_unit_lights_only_that_units_edges_and_shows_a_and_delta_as_th
     pick(qtbot, mazur, mazur.panes.toolbar.step_size, "by unit")
     graph = mazur.panes.graph
     press(qtbot, mazur, "Right", 2)
-    assert [lit.tolist() for lit in graph.scene.lit] == [[[True] * 3, [False] * 3], [[False] * 3] * 2]
+    assert [(lit > 0).tolist() for lit in graph.scene.lit] == [[[True] * 3, [False] * 3], [[False] * 3] * 2]
     assert (graph.scene.activation(1, 0), graph.scene.activation(1, 1)) == (pytest.approx(0.5933, abs=1e-4), None)
     press(qtbot, mazur, "Right", 7)
-    assert graph.scene.lit[1].tolist() == [[False, True, False]] * 2
+    assert (graph.scene.lit[1] > 0).tolist() == [[False, True, False]] * 2
     assert (graph.scene.delta(1, 0), graph.scene.delta(1, 1)) == (pytest.approx(0.00877, abs=1e-5), None)
 
 
@@ -114,7 +114,7 @@ def test_a_click_on_a_weight_or_unit_inspects_it(qtbot, mazur):
     graph, inspector = mazur.panes.graph, mazur.panes.inspector
     click(qtbot, mazur, graph, graph.edges.point_on(Weight(1, 0, 1), 0.5))
     assert results(inspector.sheet) == ["0.000439", "0.0364", "0.2413", "0.05"]
-    assert [int(lit.sum()) for lit in graph.scene.lit] == [1, 2]
+    assert [np.count_nonzero(lit) for lit in graph.scene.lit] == [1, 2]
     press(qtbot, mazur, "Ctrl+Right", 2)
     assert inspector.plot.curve.getData()[1][:2] == pytest.approx([0.15, 0.149780716])
     press(qtbot, mazur, "Ctrl+R")

@@ -110,6 +110,7 @@ class Inspector(View):
         for box in (self.layer, self.unit, self.source):
             top.addWidget(label(box.accessibleName(), "muted"))
             top.addWidget(box)
+            top.addSpacing(6)
         top.addStretch(1)
         top.addWidget(self._name)
         self.value.setMaximumWidth(110)

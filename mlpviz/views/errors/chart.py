@@ -29,6 +29,8 @@ class Readout(QWidget):
         entries = [(f"Epoch {epoch:,}", None), (f"Training {training:#.3g}", QColor(colours.training))]
         if snapshot.data.count("validation"):
             entries.append((f"Validation {validation:#.3g}", QColor(colours.validation)))
+        else:
+            entries.append(("No validation set", None))
         if snapshot.kept_runs:
             entries.append(("Earlier", mix(colours.card, colours.muted, 0.45)))
         if entries != self.entries:
@@ -39,7 +41,8 @@ class Readout(QWidget):
         with QPainter(self) as painter:
             painter.setFont(sized(self.font(), 12 * text_scale(self)))
             metrics, x, middle = painter.fontMetrics(), 0.0, self.height() / 2
-            for text, colour in self.entries:
+            needed = sum(metrics.horizontalAdvance(text) + 20 for text, _ in self.entries[:3])
+            for text, colour in self.entries[int(needed > self.width()) :]:
                 # Measured with every digit as a 0, so that the entries stand still while the values run.
                 width = metrics.horizontalAdvance("".join("0" if c.isdigit() else c for c in text))
                 if x + width + 17 * bool(colour) > self.width():
@@ -89,8 +92,10 @@ class ErrorChart(View):
         self._read_out()
         stop, last = snapshot.stop, snapshot.errors.shape[1] - 1
         self.keep_going.setVisible(stop is not None and not snapshot.playing and not snapshot.diverged_in)
-        self.flip.setVisible(stop is not None and stop.kept_epoch < last and not snapshot.playing)
-        self.flip.setText("Show last" if snapshot.shows_result else "Show best")
+        self.flip.setVisible(
+            snapshot.best_epoch < last and not snapshot.playing and snapshot.data.count("validation") > 0
+        )
+        self.flip.setText("Show last" if snapshot.position == snapshot.best_epoch * snapshot.rows else "Show best")
 
     @Slot(int)
     def highlight(self, key: int) -> None:

@@ -26,6 +26,8 @@ class Marks:
         self._painter, self._box, self._place, self._scale = painter, box, place, scale
         self._bold, self._plain = sized(font, 12 * scale, is_bold=True), sized(font, 11 * scale)
         self._taken: list[QRectF] = []
+        self._lines: list[float] = []
+        self._words: list[tuple[float, list[str], str, bool, bool]] = []
 
     def paint(self, snapshot: Snapshot, pointed_epoch: int | None) -> None:
         colours, stop, last = theme(), snapshot.stop, snapshot.errors.shape[1] - 1
@@ -39,14 +41,13 @@ class Marks:
                 x = self._line(best, QPen(QColor(colours.validation), 1.4))
                 self._write(x, [f"Best · epoch {best:,}", f"validation {error:.3g}"], colours.validation, left=True)
             self._dot(self._place(best, error), colours.validation, 4.5)
-        if not has_validation:
-            why = "The table is too small to split." if snapshot.settings.validation else "Its share is set to 0."
-            self._write(self._box.center().x() - 60, ["No validation set", why], colours.muted, left=False)
         for event in snapshot.events[-MOST_EVENTS:][::-1]:
             x = self._line(event.position / snapshot.rows, QPen(QColor(colours.muted), 1, Qt.PenStyle.DotLine))
             self._write(x, [describe_event(event)], colours.muted, left=False, from_top=False)
         if snapshot.position < snapshot.head:
             self._paint_now(snapshot.position / snapshot.rows, has_line=snapshot.epoch != snapshot.best_epoch)
+        for words in self._words:
+            self._place_words(*words)
         if pointed_epoch is not None and pointed_epoch <= last:
             self._line(pointed_epoch, QPen(QColor(colours.muted), 0))
             for row, colour in enumerate((colours.training, colours.validation)[: 1 + has_validation]):
@@ -72,9 +73,16 @@ class Marks:
 
     def _line(self, epoch: float, pen: QPen) -> float:
         x = self._place(epoch, 1).x()
+        self._lines.append(x)
         self._painter.setPen(pen)
         self._painter.drawLine(QLineF(x, self._box.top(), x, self._box.bottom()))
         return x
+
+    def _clear(self, room: QRectF) -> None:
+        """Keep the marks' lines from running through words."""
+        for x in self._lines:
+            if room.left() - 2 < x < room.right() + 2:
+                self._painter.fillRect(QRectF(x - 1.5, room.top(), 3, room.height()), QColor(theme().card))
 
     def _dot(self, point: QPointF, colour: str, radius: float) -> None:
         self._painter.setPen(QPen(QColor(theme().card), 1.5))
@@ -82,6 +90,10 @@ class Marks:
         self._painter.drawEllipse(point, radius * self._scale, radius * self._scale)
 
     def _write(self, x: float, lines: list[str], colour: str, left: bool, from_top: bool = True) -> None:
+        """Words go on last, over the lines."""
+        self._words.append((x, lines, colour, left, from_top))
+
+    def _place_words(self, x: float, lines: list[str], colour: str, left: bool, from_top: bool) -> None:
         """Beside a line, on the side asked for if there is room, and clear of what is already written."""
         painter, box, step = self._painter, self._box, 15 * self._scale
         fonts = [self._bold if from_top else self._plain, self._plain]
@@ -96,6 +108,7 @@ class Marks:
                 room = QRectF(x - 5 - width if is_left else x + 5, top, width, height)
                 if box.contains(room) and not any(room.intersects(other) for other in self._taken):
                     self._taken.append(room)
+                    self._clear(room)
                     side = Qt.AlignmentFlag.AlignRight if is_left else Qt.AlignmentFlag.AlignLeft
                     for index, (text, font) in enumerate(zip(lines, fonts, strict=False)):
                         painter.setFont(font)

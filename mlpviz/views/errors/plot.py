@@ -67,7 +67,12 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         last, stop = errors.shape[1] - 1, snapshot.stop
         others = [run for run in snapshot.kept_runs if run.key == highlighted]
         # Room to the right of the stop for its label, and to show that the run could go on.
-        reach = max(50, last * 1.03, stop.epoch * 1.5 if stop else 0, *(run.timeline.curves.count for run in others))
+        reach = max(
+            50,
+            last * 1.03,
+            stop.epoch * 1.4 if stop and stop.reason == "early" else 0,
+            *(run.timeline.curves.count for run in others),
+        )
         width = self._set_frame(round_up(reach, FINE_STEPS), errors, snapshot.settings.loss)
         bucket = int(width * PIXELS_A_BUCKET / max(100, self._box.width()))
         end = stop.epoch if stop else last
@@ -152,11 +157,11 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         if (frame := (width, heights, self.is_log, loss, across, down)) != self._frame:
             self._frame = frame
             self._box.setRange(xRange=(0, width), yRange=heights, padding=0)
-            ticks = log_ticks(heights[0], heights[1], down) if self.is_log else linear_ticks(heights[1], down)
+            ticks = log_ticks(heights[0], heights[1], down) if self.is_log else linear_ticks(heights[1], down, 1e4)
             self._grid = [height for height, _ in ticks]
             style = {"color": theme().muted, "font-size": f"{round(11 * scale)}px"}
             title = "squared error" if loss == "squared" else loss
-            for side, name, marks in (("left", title, ticks), ("bottom", "epoch", linear_ticks(width, across))):
+            for side, name, marks in (("left", title, ticks), ("bottom", "epoch", linear_ticks(width, across, 1e7))):
                 self.plotItem.getAxis(side).setTicks([marks])
                 self.plotItem.getAxis(side).setLabel(name, **style)
         return width

@@ -11,10 +11,14 @@ FINE_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 Ticks = list[tuple[float, str]]
 
 
-def linear_ticks(top: float, most: int) -> Ticks:
+def linear_ticks(top: float, most: int, written_out_below: float) -> Ticks:
     step = round_up(top / max(1, most))
     values = [index * step for index in range(floor(top / step + 1e-9) + 1)]
-    return [(value, f"{value:,.0f}" if 1 <= step < 1e7 else f"{value:.3g}") for value in values]
+    return [(value, f"{value:,.0f}" if step >= 1 and top < written_out_below else _short(value)) for value in values]
+
+
+def _short(value: float) -> str:
+    return f"{value:.3g}".replace("e+0", "e").replace("e-0", "e−").replace("e+", "e").replace("-", "−")
 
 
 def log_range(low: float, high: float) -> tuple[float, float]:
@@ -29,7 +33,7 @@ def log_ticks(bottom: float, top: float, most: int) -> Ticks:
         values = [step * 10.0**decade for decade in decades for step in (1, 2, 5)]
     else:
         values = [10.0**decade for decade in decades if decade % ceil((top - bottom) / max(1, most)) == 0]
-    return [(log10(value), f"{value:g}") for value in values if bottom - 1e-9 <= log10(value) <= top + 1e-9]
+    return [(log10(value), _short(value)) for value in values if bottom - 1e-9 <= log10(value) <= top + 1e-9]
 
 
 def thinned(values: Floats, first: int, bucket: int) -> tuple[Floats, Floats]:

@@ -25,7 +25,7 @@ from mlpviz.widgets import one_line
 
 MOST_CAPTIONS = 7
 # Where the arrows come to rest along their edges.
-ARROWS_AT = 0.74
+ARROWS_AT = 0.68
 # While training runs, the edges are painted at every frame in which they change, under a kept picture of the units.
 SECONDS_BETWEEN_UNIT_PICTURES = 0.07
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -66,7 +66,8 @@ class GraphCanvas(View):
         if before and before.snapshot.network.sizes != snapshot.network.sizes:
             self.camera = Camera()
         scale_of = (snapshot.run_key, self.viewing.choices.colouring)
-        self.scale = next_scale(self.scale if scale_of == self._scale_of else 0, scene.values)
+        least = 0.125 if self.viewing.choices.colouring in ("weight", "signal") else 1e-9
+        self.scale = next_scale(self.scale if scale_of == self._scale_of else 0, scene.values, least)
         self._scale_of = scale_of
         self._arrange()
         if scene.focus and (not before or before.focus != scene.focus):
@@ -226,9 +227,10 @@ class GraphCanvas(View):
         taken: list[QPointF] = []
         for weight in sorted(scene.captions, key=lambda each: -abs(scene.captions[each]))[:MOST_CAPTIONS]:
             is_outgoing = scene.is_backward and isinstance(scene.focus, Unit)
-            place = self.edges.point_on(weight, 0.56 if is_outgoing else 0.44)
+            place = self.edges.point_on(weight, 0.6 if is_outgoing else 0.4)
             is_clear = all(abs(place.y() - other.y()) > 17 or abs(place.x() - other.x()) > 46 for other in taken)
-            if is_clear:
+            columns = self.layout_.columns[weight.layer - 1 : weight.layer + 1]
+            if is_clear and (len(scene.captions) == 1 or all(column.is_units for column in columns)):
                 taken.append(place)
                 text = short(scene.captions[weight], 4 if isinstance(scene.focus, Weight) else 2)
                 paint_pill(painter, place, text, theme().text, colour)

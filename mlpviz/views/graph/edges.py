@@ -13,10 +13,11 @@ from engine.arrays import Floats, Indices
 from engine.explain.parts import Weight
 from mlpviz.theme import Theme, mix, theme
 from mlpviz.views.graph.layout import BIAS_RADIUS, Layout
+from mlpviz.views.graph.scene import DIM, HALF_LIT, LIT
 
 # Wide, smooth lines are dear: up to MOST_CURVES edges are curves, up to MOST_EDGES all are drawn, and past that only
 # the strongest. Of straight edges, only the MOST_WIDE strongest are more than hairlines.
-MOST_CURVES, MOST_EDGES, STRONGEST, MOST_WIDE, MOST_ARROWS = 90, 1100, 260, 40, 120
+MOST_CURVES, MOST_EDGES, STRONGEST, MOST_WIDE, MOST_ARROWS = 90, 1100, 260, 40, 30
 SHADES = 12
 
 
@@ -28,7 +29,7 @@ class _Drawn:
     which: Indices
     ends: Floats
     shades: Indices
-    is_lit: np.ndarray
+    light: np.ndarray
     shapes: np.ndarray
 
 
@@ -63,15 +64,15 @@ class Edges:
             ends = self._ends(which)
             shapes = np.fromiter(map(self._shape, ends.tolist()), object, len(ends))
             self._everything = (which, ends, shapes) if is_all else None
-        strength, is_lit = np.empty(len(which)), np.zeros(len(which), bool)
+        strength, light = np.empty(len(which)), np.zeros(len(which), np.intp)
         for layer, matrix in enumerate(values, 1):
             own = which[:, 0] == layer
             place = which[own, 1], which[own, 2]
             strength[own] = matrix[place]
-            is_lit[own] = lit[layer - 1][place] if lit else False
+            light[own] = lit[layer - 1][place] if lit else DIM
         shades = np.rint(np.clip(np.nan_to_num(strength / scale), -1, 1) * SHADES).astype(np.intp)
-        order = np.lexsort((shades, np.abs(shades), is_lit))
-        old, self._drawn = self._drawn, _Drawn(which[order], ends[order], shades[order], is_lit[order], shapes[order])
+        order = np.lexsort((shades, np.abs(shades), light))
+        old, self._drawn = self._drawn, _Drawn(which[order], ends[order], shades[order], light[order], shapes[order])
         self._dims = lit is not None
         return not (np.array_equal(old.shades, self._drawn.shades) and np.array_equal(old.which, self._drawn.which))
 
@@ -79,14 +80,14 @@ class Edges:
         drawn, scale = self._drawn, self._layout.scale
         painter.setBrush(Qt.BrushStyle.NoBrush)
         is_wide = np.arange(self.count) >= (0 if self.are_curved else self.count - MOST_WIDE)
-        groups = drawn.shades * 4 + drawn.is_lit * 2 + is_wide
+        groups = drawn.shades * 8 + drawn.light * 2 + is_wide
         starts = np.flatnonzero(np.diff(groups, prepend=10_000)).tolist()
         shapes = drawn.shapes.tolist()
         thinness = 1 if self.are_curved else 0.6
         for start, end in zip(starts, [*starts[1:], self.count], strict=True):
-            shade, is_lit = int(drawn.shades[start]), bool(drawn.is_lit[start])
-            width = scale * thinness * (1.1 + 3.6 * abs(shade) / SHADES + 0.5 * is_lit) if is_wide[start] else 0
-            painter.setPen(_pen(theme(), shade, width if width > 1.2 else 0, is_lit, self._dims and not is_lit))
+            shade, light = int(drawn.shades[start]), int(drawn.light[start])
+            width = scale * thinness * (1.1 + 3.6 * abs(shade) / SHADES + 0.25 * light) if is_wide[start] else 0
+            painter.setPen(_pen(theme(), shade, width if width > 1.2 else 0, light if self._dims else None))
             self._draw(painter, shapes[start:end])
 
     def paint_one(self, painter: QPainter, weight: Weight, colour: QColor, width: float) -> None:
@@ -96,14 +97,16 @@ class Edges:
 
     def paint_arrows(self, painter: QPainter, progress: float, is_backward: bool, colour: QColor) -> None:
         """An arrowhead on each lit edge, `progress` of the way along in the direction of travel."""
-        ends = self._drawn.ends[self._drawn.is_lit][-MOST_ARROWS:]
+        lit = np.flatnonzero(self._drawn.light != DIM)[-MOST_ARROWS:]
+        ends, is_bright = self._drawn.ends[lit], (self._drawn.light[lit] == LIT).tolist()
         along, way = (1 - progress, -1) if is_backward else (progress, 1)
         tips, ahead = self._points(ends, along), self._points(ends, along + way * 0.01)
         heading = (ahead - tips) / np.maximum(1e-9, np.linalg.norm(ahead - tips, axis=1, keepdims=True))
         heading *= (4.5 if self.are_curved else 3) * self._layout.scale
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        for (x, y), (dx, dy) in zip(tips.tolist(), heading.tolist(), strict=True):
+        brushes = (mix(theme().card, colour, 0.4), colour)
+        for (x, y), (dx, dy), bright in zip(tips.tolist(), heading.tolist(), is_bright, strict=True):
+            painter.setBrush(brushes[bright])
             corners = ((dx, dy), (-dx - 0.8 * dy, -dy + 0.8 * dx), (-dx + 0.8 * dy, -dy - 0.8 * dx))
             painter.drawConvexPolygon(QPolygonF([QPointF(x + cx, y + cy) for cx, cy in corners]))
 
@@ -123,7 +126,7 @@ class Edges:
         here, ahead = self._points(ends, along), self._points(ends, along + 0.01)
         dx, dy = (ahead - here).T
         distance = np.abs(here[:, 1] - point.y()) * np.abs(dx) / np.maximum(1e-9, np.hypot(dx, dy))
-        best = int((distance - 2 * drawn.is_lit[near] - np.abs(drawn.shades[near]) / SHADES).argmin())
+        best = int((distance - drawn.light[near] - np.abs(drawn.shades[near]) / SHADES).argmin())
         return Weight(*drawn.which[near[best]].tolist()) if distance[best] < 5 else None
 
     def _pick(self, layer: int, values: Floats, lit: np.ndarray | None, takes_all: bool) -> Indices:
@@ -136,8 +139,8 @@ class Edges:
             rows = np.arange(to.start, to.stop, max(1, count // 30_000))
             strength = np.abs(values[rows][:, sources])
             if lit is not None and lit.any():
-                rows = rows if lit[rows].any() else np.flatnonzero(lit.any(axis=1))
-                strength = np.abs(values[rows][:, sources]) * np.where(lit[rows][:, sources], 1e6, 1)
+                rows = np.union1d(rows, [lit.max(axis=1).argmax()])
+                strength = np.abs(values[rows][:, sources]) * 1e3 ** lit[rows][:, sources].astype(float)
             chosen = np.argpartition(strength.ravel(), -min(quota, strength.size))[-quota:]
             return np.column_stack(
                 [np.full(len(chosen), layer), rows[chosen // len(sources)], sources[chosen % len(sources)]]
@@ -181,8 +184,12 @@ def _curve_x(t: Floats) -> Floats:
 
 
 @cache
-def _pen(colours: Theme, shade: int, width: float, is_lit: bool, is_dimmed: bool) -> QPen:
+def _pen(colours: Theme, shade: int, width: float, light: int | None) -> QPen:
     strength = (abs(shade) / SHADES) ** 0.6
-    faint = mix(colours.zero, colours.muted, 0.3 if is_lit else 0.06)
-    colour = mix(faint, colours.negative if shade < 0 else colours.positive, max(strength, 0.45 * is_lit * bool(shade)))
-    return QPen(mix(colours.card, colour, 0.33) if is_dimmed else colour, width, c=Qt.PenCapStyle.FlatCap)
+    faint = mix(colours.zero, colours.muted, 0.3 if light else 0.06)
+    colour = mix(
+        faint, colours.negative if shade < 0 else colours.positive, max(strength, 0.45 * bool(light and shade))
+    )
+    return QPen(
+        mix(colours.card, colour, {DIM: 0.27, HALF_LIT: 0.55, LIT: 1, None: 1}[light]), width, c=Qt.PenCapStyle.FlatCap
+    )

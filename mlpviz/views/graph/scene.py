@@ -13,6 +13,8 @@ from engine.training.snapshot import Snapshot
 from engine.training.steps import Stage, Step
 from mlpviz.viewing import Viewing
 
+DIM, HALF_LIT, LIT = 0, 1, 2
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -20,7 +22,7 @@ class Scene:
     notation: Notation
     # For each layer but the inputs, shaped like its weights and signed as the notation has it.
     values: list[Floats]
-    # Which edges are lit. None if nothing is singled out, and so nothing is dimmed.
+    # How brightly each edge is lit: DIM, HALF_LIT or LIT. None if nothing is singled out.
     lit: list[np.ndarray] | None
     # The numbers to write on the edges of the unit in focus.
     captions: dict[Weight, float]
@@ -71,13 +73,13 @@ def build_scene(snapshot: Snapshot, viewing: Viewing, follows_paths: bool) -> Sc
     is_asking, captions = viewing.hides_answer(snapshot), _captions(step, focus, notation)
     if is_asking and isinstance(focus, Weight):
         captions = {focus: nan}
-    return Scene(snapshot, notation, values, _lit(step, values), captions, focus, selected, is_asking)
+    return Scene(snapshot, notation, values, _lit(step, focus, values), captions, focus, selected, is_asking)
 
 
-def next_scale(scale: float, values: list[Floats]) -> float:
+def next_scale(scale: float, values: list[Floats], least: float) -> float:
     """The value at the end of the colour scale. It moves seldom, so that frames compare."""
-    largest = max(float(np.abs(matrix).max()) for matrix in values)
-    if not 0 < largest < 1e30:
+    largest = max(least, *(float(np.abs(matrix).max()) for matrix in values))
+    if not largest < 1e30:
         return scale or 1.0
     return scale if scale / 5 < largest <= scale * 1.4 else float(2.0 ** round(log2(largest)))
 
@@ -107,23 +109,28 @@ def _edge_values(snapshot: Snapshot, viewing: Viewing, notation: Notation) -> li
     return network.by_layer(snapshot.change) if colouring == "change" else network.weights
 
 
-def _lit(step: Step, values: list[Floats]) -> list[np.ndarray]:
-    lit = [np.zeros(matrix.shape, bool) for matrix in values]
-    if step.stage not in (Stage.SAMPLE, Stage.ERROR):
-        for layer in step.lit_layers():
-            units = step.lit_units(layer)
-            if step.stage != Stage.BACKWARD:
-                lit[layer - 1][units.start : units.stop] = True
-            elif layer < len(values):
-                lit[layer][:, 1 + units.start : 1 + units.stop] = True
+def _lit(step: Step, focus: Part | None, values: list[Floats]) -> list[np.ndarray]:
+    """In a step of a whole layer, the edges of the one unit that is worked out stand out from the rest."""
+    lit = [np.full(matrix.shape, DIM, np.int8) for matrix in values]
+
+    def light(layer: int, units: range, level: int) -> None:
+        if step.stage != Stage.BACKWARD:
+            lit[layer - 1][units.start : units.stop] = level
+        elif layer < len(values):
+            lit[layer][:, 1 + units.start : 1 + units.stop] = level
+
+    for layer in step.lit_layers() if focus else ():
+        light(layer, step.lit_units(layer), HALF_LIT if isinstance(focus, Unit) else LIT)
+    if isinstance(focus, Unit):
+        light(focus.layer, range(focus.unit, focus.unit + 1), LIT)
     return lit
 
 
 def _paths(values: list[Floats], weight: Weight) -> list[np.ndarray]:
-    lit = [np.zeros(matrix.shape, bool) for matrix in values]
-    lit[weight.layer - 1][weight.unit, weight.source] = True
+    lit = [np.full(matrix.shape, DIM, np.int8) for matrix in values]
+    lit[weight.layer - 1][weight.unit, weight.source] = LIT
     for layer in range(weight.layer, len(values)):
-        lit[layer][:, 1 + weight.unit if layer == weight.layer else slice(1, None)] = True
+        lit[layer][:, 1 + weight.unit if layer == weight.layer else slice(1, None)] = LIT
     return lit
 
 

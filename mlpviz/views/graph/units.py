@@ -168,20 +168,20 @@ class UnitPainter:
             sized(self._font, min(12 * scale, column.size * 0.3 if is_roomy else column.pitch * 0.75), True)
         )
         # Where the numbers do not fit on the unit they stand beside it, clear of the names at either end.
-        beside = QPointF(rect.width() / 2 + 18 * scale, 0)
-        is_last = layer == len(self._layout.columns) - 1
+        left, right, middle = rect.left() - 2, rect.right() + 2, rect.center().y()
         if a is not None:
-            place = rect.center() if is_roomy else rect.center() + beside * (-1 if layer else 1)
-            paint_pill(painter, place, short(a), self._colours.text)
+            half = painter.fontMetrics().horizontalAdvance(text := short(a)) / 2 + 3
+            x = rect.center().x() if is_roomy else left - half if layer else right + half
+            paint_pill(painter, QPointF(x, middle), text, self._colours.text)
+            left = min(left, x - half)
         if delta is not None:
-            if is_roomy and column.pitch - column.size >= 13 * scale:
+            is_below = is_roomy and column.pitch - column.size >= 13 * scale
+            if is_below:
                 painter.setFont(sized(self._font, 11 * scale, True))
-                place = QPointF(rect.center().x(), rect.bottom() + 9 * scale)
-            elif is_last:
-                place = rect.center() - beside - QPointF((12 if is_roomy else 46) * scale, 0)
-            else:
-                place = rect.center() + beside + QPointF(11 * scale, 0)
-            paint_pill(painter, place, f"δ {short(delta, 3)}", self._colours.backward)
+            half = painter.fontMetrics().horizontalAdvance(text := f"δ {short(delta, 3)}") / 2 + 3
+            beside = QPointF(left - half if layer == len(self._layout.columns) - 1 else right + half, middle)
+            below = QPointF(rect.center().x(), rect.bottom() + 9 * scale)
+            paint_pill(painter, below if is_below else beside, text, self._colours.backward)
 
     def _ring_all(self, layer: int, units: range, colour: str) -> None:
         column = self._layout.columns[layer]
