@@ -1,8 +1,7 @@
-"""Time and peak memory of reading large CSV files, each in a fresh process."""
+"""Time and peak memory from a large CSV file to a run that is ready to train, each in a fresh process."""
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.data.reading import Pasted, read_table
+from engine.training.session import Session
 
 BLOCK_ROWS = 10_000
 
@@ -31,16 +31,16 @@ def write_measurements(path: Path, rows: int) -> None:
             columns = {"id": start + np.arange(BLOCK_ROWS), **{f"x{n + 1}": row for n, row in enumerate(values)}}
             columns["site"] = random.choice(["north", "south", "east", "west"], BLOCK_ROWS)
             columns["label"] = random.choice(["yes", "no"], BLOCK_ROWS)
-            pl.DataFrame(columns).write_csv(file, include_header=start == 0, float_precision=4)
+            pl.DataFrame(columns)[: rows - start].write_csv(file, include_header=start == 0, float_precision=4)
 
 
-def write_pictures(path: Path) -> None:
-    """The shape of MNIST: 60,000 rows of a label and 784 pixels, most of them zero."""
+def write_pictures(path: Path, rows: int = 60_000) -> None:
+    """The shape of MNIST: rows of a label and 784 pixels, most of them zero."""
     import polars as pl
 
     random = np.random.default_rng(0)
     with path.open("wb") as file:
-        for start in range(0, 60_000, BLOCK_ROWS):
+        for start in range(0, rows, BLOCK_ROWS):
             pixels = random.integers(256, size=(784, BLOCK_ROWS)) * (random.random((784, BLOCK_ROWS)) < 0.2)
             columns = {"label": random.integers(10, size=BLOCK_ROWS), **{f"pixel{n}": p for n, p in enumerate(pixels)}}
             pl.DataFrame(columns).write_csv(file, include_header=start == 0)
@@ -53,14 +53,23 @@ CASES: dict[str, Callable[[Path], None]] = {
 }
 
 
+def peak_bytes() -> int:
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 def measure(path: Path) -> dict[str, float]:
     start = time.perf_counter()
     read_table(Pasted("x,y\n1,a\n2,b\n"))
     loaded = time.perf_counter()
-    read_table(path)
+    Session(read_table(path)).snapshot()
     seconds = time.perf_counter() - loaded
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return {"loading": loaded - start, "seconds": seconds, "peak": peak}
+    return {"loading": loaded - start, "seconds": seconds, "peak": peak_bytes()}
 
 
 def main() -> None:
@@ -71,7 +80,7 @@ def main() -> None:
     if arguments.file:
         print(json.dumps(measure(arguments.file)))
         return
-    print("| Table | File | Reading | Loading the libraries, once | Peak memory |\n|---|---|---|---|---|")
+    print("| Table | File | Until ready to train | Loading the libraries, once | Peak memory |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for name, write in CASES.items():

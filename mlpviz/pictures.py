@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPainter, QPalette, QPdfWriter
+from PySide6.QtGui import QColor, QFont, QImage, QImageWriter, QPageSize, QPainter, QPalette, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
@@ -38,15 +38,13 @@ def export_view(snapshot: Snapshot, view: str, path: Path, dark: bool = False) -
     before = theme()
     apply_theme(DARK if dark else LIGHT)
     try:
-        export_shown(view, None, snapshot, Choices(), path)
+        write_picture(draw_view(view, None, snapshot, Choices(), path), path)
     finally:
         apply_theme(before)
 
 
-def export_shown(name: str, shown: QWidget | None, snapshot: Snapshot, choices: Choices, path: Path) -> None:
+def draw_view(name: str, shown: QWidget | None, snapshot: Snapshot, choices: Choices, path: Path) -> QImage | bytes:
     """A result view that is on show is drawn with the user's choices in it. Any other view is made afresh."""
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise UserError(f"A picture's name should end in .png or .svg, but “{path.name}” does not.")
     if shown and name not in OWN_VIEWS:
         place = shown.geometry()
         try:
@@ -66,8 +64,18 @@ def export_shown(name: str, shown: QWidget | None, snapshot: Snapshot, choices: 
         content = _drawn(view, size, path)
         viewing.setParent(view)
         view.deleteLater()
+    return content
+
+
+def write_picture(picture: QImage | bytes, path: Path) -> None:
+    """Packing a PNG is the slow part of an export, and this may be called on any thread."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise UserError(f"A picture's name should end in .png or .svg, but “{path.name}” does not.")
+    if isinstance(picture, QImage):
+        QImageWriter(buffer := QBuffer(), b"png").write(picture)
+        picture = bytes(buffer.data().data())
     with write_atomically(path) as file:
-        file.write(content)
+        file.write(picture)
 
 
 def write_pdf(blocks: Sequence[Block], path: Path, progress: Progress) -> None:
@@ -100,7 +108,7 @@ def write_pdf(blocks: Sequence[Block], path: Path, progress: Progress) -> None:
         file.write(buffer.data().data())
 
 
-def _drawn(view: QWidget, size: QSize, path: Path) -> bytes:
+def _drawn(view: QWidget, size: QSize, path: Path) -> QImage | bytes:
     controls = [
         child
         for child in view.findChildren(QWidget)
@@ -131,13 +139,12 @@ def _paint(view: QWidget, painter: QPainter) -> None:
     view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
 
-def _png(view: QWidget) -> bytes:
-    image, buffer = QImage(_paper(view).size() * PNG_SCALE, QImage.Format.Format_RGB32), QBuffer()
+def _png(view: QWidget) -> QImage:
+    image = QImage(_paper(view).size() * PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(PNG_SCALE)
     with QPainter(image) as painter:
         _paint(view, painter)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    return image
 
 
 def _svg(view: QWidget) -> bytes:

@@ -20,7 +20,7 @@ from engine.maths.network import Network, by_layer, check_size
 from engine.randomness import random_for
 from engine.settings import Settings
 from engine.training.learner import Learner, check_batch
-from engine.training.stopping import Reason, Watch
+from engine.training.stopping import Reason, Stop, Watch
 from engine.training.timeline import Checkpoint, Event, Timeline
 
 # A training error this many times the first one will not come back, and the next few updates would overflow.
@@ -142,12 +142,11 @@ class Run:
         self._rewatch()
 
     def set_stopping(self, changes: Mapping[str, Any]) -> None:
-        """Change the stopping rules. A run that had stopped may then go on."""
+        """Change the stopping rules. The run then stops where it would have, had they been the rules all along."""
         self.timeline.settings = replace(self.timeline.settings, **changes)
         self.timeline.stop = None
         self.learner.configure(self.timeline.settings_after(self._applied))
-        if reason := self._rewatch():
-            self.halt(reason)
+        self.timeline.stop = self._rewatch()
 
     def halt(self, reason: Reason) -> None:
         """Declare the run stopped at its last complete epoch."""
@@ -229,14 +228,14 @@ class Run:
                 self.measured_at = -1
         self._next_event_at = events[self._applied].position if self._applied < len(events) else -1
 
-    def _rewatch(self) -> Reason | None:
+    def _rewatch(self) -> Stop | None:
         """Go over the curves again under today's rules. Epochs from before an edit of the weights no longer compete."""
         timeline = self.timeline
         last = timeline.stop.epoch if timeline.stop else timeline.curves.count - 1
         edits = [event.position // self.rows + 1 for event in timeline.events if event.weights]
         first = max((epoch for epoch in edits if not timeline.stop or epoch <= last), default=0)
         self._watch = Watch(timeline.settings, self.data.count("validation") > 0, first)
-        reason = None
         for epoch, errors in enumerate(timeline.curves.errors[:, first : last + 1].T.tolist(), first):
-            reason = self._watch.observe(epoch, *errors)
-        return reason
+            if (reason := self._watch.observe(epoch, *errors)) and epoch:
+                return self._watch.stop(epoch, reason)
+        return None

@@ -9,6 +9,7 @@ from itertools import count
 from math import inf, isfinite
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import limits
@@ -195,9 +196,10 @@ class Session:
         if weights is None and not changed & DRAWS_WEIGHTS and data.sizes(settings) == self.run.network.sizes:
             weights = self.run.starting_weights()
         run = Run(data, new_timeline(data, settings, weights))
+        loses_weights = not np.array_equal(run.timeline.initial, self.run.timeline.initial)
         was_playing = self.goal is not None and not self.is_hurrying and bool(changed)
         if dataset is self.dataset:
-            self.shelf.keep(self.run)
+            self.shelf.keep(self.run, is_handmade=bool(self._undo) and loses_weights)
         else:
             self.dataset, self.shelf = dataset, Shelf()
         self._take_up(run)
@@ -303,7 +305,8 @@ class Session:
     def _set_stopping(self, changes: Mapping[str, Any]) -> None:
         was_at_result, was_playing = self._is_at_result(), self.goal is not None
         self.run.set_stopping(changes)
-        if self.run.timeline.stop and (was_at_result or was_playing):
+        stop = self.run.timeline.stop
+        if stop and (was_at_result or self.run.epoch >= stop.epoch):
             self.show_result()
         elif was_at_result:
             self._rest()

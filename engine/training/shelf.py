@@ -15,9 +15,9 @@ class Shelf:
         self.runs = runs
         self._count = max((run.key for run in runs), default=0)
 
-    def keep(self, run: Run) -> None:
-        """Set a run aside, unless it never finished an epoch."""
-        if run.timeline.curves.count < 2:
+    def keep(self, run: Run, is_handmade: bool = False) -> None:
+        """Set a run aside, unless it never finished an epoch and its weights can be drawn again."""
+        if run.timeline.curves.count < 2 and not is_handmade:
             return
         timeline = run.timeline.copy(run.rows)
         timeline.landmarks["here"] = run.checkpoint()

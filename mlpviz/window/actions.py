@@ -179,7 +179,9 @@ def _view() -> Iterator[Action]:
 
 
 def _help() -> Iterator[Action]:
-    yield Action("keys", "&Help", "&Keys", lambda w: notes.show_keys(w, [*w.menus.actions.values(), *w.lessons.actions.values()]), "F1")
+    yield Action(
+        "keys", "&Help", "&Keys",
+        lambda w: notes.show_keys(w, [*w.menus.actions.values(), *w.lessons.actions.values()]), "F1")
     yield Action("about", "&Help", "&About mlpviz", notes.show_about)
 # fmt: on
 

@@ -125,7 +125,8 @@ class MainWindow(QMainWindow):
         if key == "runs":
             self.panes.status.complain("The list of runs is not a picture. The error chart shows their curves.")
         else:
-            self.saving.export_picture(key, None if name else self.panes.results.view(key))
+            results = self.panes.results
+            self.saving.export_picture(key, lambda: results.view(key) if key in results.available() else None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

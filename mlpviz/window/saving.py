@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import UserError
 from engine.explain.markdown import markdown
 from engine.explain.solution import worked_solution
 from engine.explain.writing import Block
@@ -99,16 +98,12 @@ class Saving(QObject):
 
         self._controller.ask(solve, write)
 
-    def export_picture(self, name: str, view: QWidget | None) -> None:
-        def write(path: Path) -> None:
-            try:
-                pictures.export_shown(name, view, self._controller.snapshot, self._viewing.choices, path)
-            except UserError as error:
-                self._status.complain(str(error))
-            else:
-                self._status.say(Notice(f"Saved {path}."))
+    def export_picture(self, name: str, view: Callable[[], QWidget | None]) -> None:
+        self._ask("Export a picture", f" {name}", PICTURES, lambda path: self.write_picture(name, view(), path))
 
-        self._ask("Export a picture", f" {name}", PICTURES, write)
+    def write_picture(self, name: str, view: QWidget | None, path: Path) -> None:
+        picture = pictures.draw_view(name, view, self._controller.snapshot, self._viewing.choices, path)
+        self._write(path, lambda _: pictures.write_picture(picture, path))
 
     def ask_to_predict(self) -> None:
         self._files.ask_to_open("Choose the rows to predict on", TABLES, self.predict)

@@ -220,3 +220,11 @@ def test_predict_then_reveal_hides_the_value_everywhere_and_marks_the_answer(qtb
     press(qtbot, mazur, "Right")
     type_into(qtbot, mazur, calculation.answer.field, "0.7")
     assert calculation.answer.mark.text() == "✗ Not quite: it is 0.7514."
+
+
+def test_a_unit_zoomed_larger_than_the_view_is_still_drawn(qtbot, open_window):
+    graph = open_window("circle", hidden=12).panes.graph
+    graph.setFixedHeight(90)
+    graph.zoom_by(100)
+    graph.grab()
+    assert all(column.visible for column in graph.layout_.columns)

@@ -1,6 +1,7 @@
 """Where each unit stands, for a given size of view and zoom."""
 
 from dataclasses import dataclass, field, replace
+from math import ceil, floor
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -66,7 +67,7 @@ class Layout:
         """`margins` is the room for the names of inputs and outputs; `images` says which layers are pictures."""
         self.sizes, self.area, self.camera, self.scale = sizes, area, camera, scale
         self.body = area.adjusted(0, (HEADER + BIAS_ROW) * scale, 0, -6 * scale)
-        height = max(self.body.height(), 40)
+        self.body.setHeight(height := max(self.body.height(), 40))
         fitted = [min(WIDEST_PITCH * scale, height / count) for count in sizes]
         # A wide network is zoomed to reach its units; a small one is simply magnified.
         is_wide = min(fitted) < NARROWEST_PITCH * scale
@@ -144,7 +145,7 @@ class Layout:
         is_units = pitch >= NARROWEST_PITCH * self.scale
         size = min(largest, pitch * 0.7 if pitch > 40 else pitch * 0.8) if is_units else pitch
         width = size if is_units else STRIP_WIDTH * self.scale
-        first, last = (round((edge - top) / pitch) for edge in (body.top(), body.bottom()))
+        first, last = floor((body.top() - top) / pitch + 1e-6), ceil((body.bottom() - top) / pitch - 1e-6)
         ys = top + pitch * (np.arange(count) + 0.5)
         box = QRectF(x - width / 2, top, width, pitch * count)
         return Column(

@@ -172,3 +172,20 @@ def test_a_refused_change_leaves_the_run_as_it_was(changes, message):
     with pytest.raises(UserError, match=message):
         session.change(changes)
     assert (session.settings, session.run.position) == (before.settings, before.position)
+
+
+def test_a_change_of_patience_moves_the_stop_to_where_a_fresh_run_has_it():
+    session = open_source("moons").start()
+    session.finish()
+    session.change({"patience": 5})
+    changed, fresh = mlpviz.Result(session), mlpviz.train("moons", patience=5)
+    assert (changed.best_epoch, changed.stop_epoch) == (fresh.best_epoch, fresh.stop_epoch)
+    assert (changed.network.flat == fresh.network.flat).all()
+
+
+def test_weights_set_by_hand_are_kept_when_the_architecture_changes():
+    session = open_source("xor").start()
+    session.edit_weight(0, 20)
+    session.change({"hidden": 4})
+    session.restore(session.shelf.runs[0].key)
+    assert session.run.network.flat[0] == 20
