@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from time import perf_counter
 
@@ -71,7 +72,7 @@ def in_window(window: MainWindow, act: Callable[[], object]) -> tuple[float, flo
         wait(0.005)
     wait(0.01)
     heart.stop()
-    return beats[-1] - beats[0], 1000 * max(later - earlier for earlier, later in zip(beats, beats[1:], strict=False))
+    return beats[-1] - beats[0], 1000 * max(later - earlier for earlier, later in pairwise(beats))
 
 
 def from_the_window(table: Path, project: Path) -> Timings:

@@ -116,17 +116,17 @@ def test_the_saved_weights_and_scaling_win_over_a_processor_that_rounds_differen
     train(session, 60)
     session.forward("batch")
     write_project(capture(session), tmp_path / "work.mlpviz")
-    update, fit = Learner.update, sys.modules["engine.data.prepared"].fit_encoder
+    update, fit = Learner.apply_gradient, sys.modules["engine.data.prepared"].fit_encoder
 
-    def update_differently(learner):
-        update(learner)
+    def update_differently(learner, samples):
+        update(learner, samples)
         learner.network.flat *= 1 + 1e-15
 
     def fit_differently(*arguments):
         encoder = fit(*arguments)
         return dataclasses.replace(encoder, inputs=tuple(dataclasses.replace(c, centre=9.0) for c in encoder.inputs))
 
-    monkeypatch.setattr(Learner, "update", update_differently)
+    monkeypatch.setattr(Learner, "apply_gradient", update_differently)
     monkeypatch.setattr("engine.data.prepared.fit_encoder", fit_differently)
     twin = read_project(tmp_path / "work.mlpviz")
     assert twin.cursor.is_last
