@@ -130,12 +130,11 @@ def _drawn(view: QWidget, size: QSize, path: Path) -> QImage | bytes:
 
 
 def _paper(view: QWidget) -> QRect:
-    return QRect(QPoint(), view.size() + QSize(2 * MARGIN, 2 * MARGIN))
+    return QRect(QPoint(-MARGIN, -MARGIN), view.size() + QSize(2 * MARGIN, 2 * MARGIN))
 
 
 def _paint(view: QWidget, painter: QPainter) -> None:
     painter.fillRect(_paper(view), QColor(view.palette().color(QPalette.ColorRole.Base)))
-    painter.translate(MARGIN, MARGIN)
     view.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
 
@@ -143,12 +142,16 @@ def _png(view: QWidget) -> QImage:
     image = QImage(_paper(view).size() * PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(PNG_SCALE)
     with QPainter(image) as painter:
+        painter.translate(MARGIN, MARGIN)
         _paint(view, painter)
     return image
 
 
 def _svg(view: QWidget) -> bytes:
-    drawing, buffer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), QBuffer()
+    # Only SVG 1.1 has clipping, and Qt misplaces that for child widgets. The views made of several need none.
+    version = QSvgGenerator.SvgVersion
+    drawing = QSvgGenerator(version.SvgTiny12 if isinstance(view, GraphCard | ErrorChart) else version.Svg11)
+    buffer = QBuffer()
     drawing.setOutputDevice(buffer)
     drawing.setSize(_paper(view).size())
     drawing.setViewBox(_paper(view))

@@ -44,7 +44,8 @@ def test_play_trains_to_the_early_stop_and_keep_going_shows_the_overfitting(qtbo
     assert not panes.chart.plot.curves[3].isVisible()
     click(qtbot, window, panes.chart.keep_going)
     later, dashed = until_paused(qtbot, window), panes.chart.plot.curves[3]
-    assert (dashed.getData()[0][[0, -1]] == [expected.stop_epoch, later.epoch]).all()
+    ends = [panes.chart.plot.place(epoch, 0).x() for epoch in (expected.stop_epoch, later.epoch)]
+    assert dashed.getData()[0][[0, -1]].tolist() == ends
     assert dashed.opts["pen"].style() != Qt.PenStyle.SolidLine
     assert "Overfitting" in panes.graph_card.trouble.text()
     assert click(qtbot, window, panes.chart.flip).epoch == expected.best_epoch
@@ -120,7 +121,8 @@ def test_divergence_is_explained_and_the_offer_of_a_smaller_rate_works(qtbot, op
 def test_the_chart_reads_out_under_the_pointer_and_a_drag_rewinds(qtbot, window):
     errors, chart = train_to_the_end(qtbot, window).errors, window.panes.chart
     click(qtbot, window, chart.log, QPointF(7, chart.log.height() / 2))
-    assert chart.plot.curves[0].getData()[1].max() < 0
+    high, middle, low = (chart.plot.place(0, error).y() for error in (0.5, 0.05, 0.005))
+    assert middle - high == pytest.approx(low - middle)
     QTest.mousePress(chart.plot.viewport(), LEFT, pos=chart.plot.place(250, 0.1).toPoint())
     QTest.mouseMove(chart.plot.viewport(), chart.plot.place(40, 0.1).toPoint())
     QTest.mouseRelease(chart.plot.viewport(), LEFT)

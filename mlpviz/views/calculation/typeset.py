@@ -58,7 +58,9 @@ def symbol(formula: str, colour: str) -> Symbol:
 
 @lru_cache(maxsize=1024)
 def _symbol(formula: str, colour: str) -> Symbol:
-    picture = QSvgRenderer(QByteArray(svg_of(formula).replace('"black"', f'"{colour}"').encode()))
+    # Without a width of 0, Qt outlines each glyph in a PDF.
+    drawing = svg_of(formula).replace('"black"', f'"{colour}"').replace("<path ", '<path stroke-width="0" ')
+    picture = QSvgRenderer(QByteArray(drawing.encode()))
     box = picture.viewBoxF()
     return Symbol(picture, QRectF(box.topLeft() / SET_AT, box.size() / SET_AT))
 

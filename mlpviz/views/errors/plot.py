@@ -1,7 +1,5 @@
 """The curves and their axes. Dragging along them asks for a rewind."""
 
-from math import log10
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -27,7 +25,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(enableMenu=False)
         self.snapshot: Snapshot | None = None
         self.pointed_epoch: int | None = None
-        self.is_log = False
+        self.is_log, self._highlighted = False, -1
         self._frame: object = None
         self._grid: list[float] = []
         self._earlier_key: object = None
@@ -41,13 +39,14 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         self.curves = [self._curve() for _ in range(4)]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Error chart")
+        self._box.sigResized.connect(self._follow_size)
 
     def restyle(self) -> None:
         colours, scale = theme(), text_scale(self)
         self.setBackground(colours.card)
         for index, curve in enumerate(self.curves):
             colour = colours.validation if index % 2 else colours.training
-            curve.setPen(pg.mkPen(colour, width=1.6, dash=[2.5, 2.5] if index > 1 else None))
+            curve.setPen(pg.mkPen(colour, width=1.6 * scale, dash=[2.5, 2.5] if index > 1 else None, cosmetic=False))
             # Separate segments are several times quicker than one wide path, but cannot carry a dash pattern.
             curve.setSegmentedLineMode("off" if index > 1 else "on")
         for side in ("left", "bottom"):
@@ -62,7 +61,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         self._frame = self._earlier_key = None
 
     def show_curves(self, snapshot: Snapshot, is_log: bool, highlighted: int) -> None:
-        self.snapshot, self.is_log = snapshot, is_log
+        self.snapshot, self.is_log, self._highlighted = snapshot, is_log, highlighted
         errors = snapshot.errors[: 1 + (snapshot.data.count("validation") > 0)]
         last, stop = errors.shape[1] - 1, snapshot.stop
         others = [run for run in snapshot.kept_runs if run.key == highlighted]
@@ -70,7 +69,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         reach = max(
             50,
             last * 1.03,
-            stop.epoch * 1.4 if stop and stop.reason == "early" else 0,
+            stop.epoch * 1.3 if stop and stop.reason == "early" else 0,
             *(run.timeline.curves.count for run in others),
         )
         width = self._set_frame(round_up(reach, FINE_STEPS), errors, snapshot.settings.loss)
@@ -84,9 +83,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update()
 
     def place(self, epoch: float, error: float) -> QPointF:
-        height = log10(max(error, SMALLEST_ON_LOG_SCALE)) if self.is_log else error
-        point: QPointF = self._box.mapViewToScene(QPointF(epoch, height))
-        return point
+        return QPointF(*map(float, self._pixels(np.array(epoch), np.array(error))))
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         # The axis's own grid would cost it the labels at both of its ends.
@@ -138,15 +135,27 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update()
 
     def _curve(self) -> pg.PlotCurveItem:
+        """It lies in the scene, in pixels. In the data's own units its pen would need a trick that SVG viewers lack."""
         curve = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)
-        self._box.addItem(curve, ignoreBounds=True)
+        self.scene().addItem(curve)
         return curve
 
     def _set(self, curve: pg.PlotCurveItem, values: Floats, first: int, bucket: int) -> None:
         curve.setVisible(len(values) > 1)
         if len(values) > 1:
             epochs, heights = thinned(values, first, bucket)
-            curve.setData(epochs, np.log10(np.maximum(heights, SMALLEST_ON_LOG_SCALE)) if self.is_log else heights)
+            curve.setData(*self._pixels(epochs, heights))
+
+    def _pixels(self, epochs: Floats, errors: Floats) -> tuple[Floats, Floats]:
+        box, (across, up) = self._box.sceneBoundingRect(), self._box.viewRange()
+        heights = np.log10(np.maximum(errors, SMALLEST_ON_LOG_SCALE)) if self.is_log else errors
+        xs, ys = np.interp(epochs, across, (box.left(), box.right())), np.interp(heights, up, (box.bottom(), box.top()))
+        return xs, np.nan_to_num(ys, nan=box.top())
+
+    def _follow_size(self) -> None:
+        if self.snapshot:
+            self._earlier_key = None
+            self.show_curves(self.snapshot, self.is_log, self._highlighted)
 
     def _set_frame(self, width: float, errors: Floats, loss: str) -> float:
         high = min(1e30, max(float(np.nan_to_num(errors.max())), 1e-9))
@@ -168,7 +177,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _show_earlier(self, snapshot: Snapshot, highlighted: int, width: int, bucket: int) -> None:
         """The validation curves of the last few runs, and of the one chosen in the list."""
-        if (key := (snapshot.kept_runs, highlighted, self.is_log, bucket, width)) == self._earlier_key:
+        if (key := (snapshot.kept_runs, highlighted, self._frame, bucket)) == self._earlier_key:
             return
         self._earlier_key, colours = key, theme()
         recent = [run for run in snapshot.kept_runs if run.key != highlighted][-EARLIER_RUNS_SHOWN:]
@@ -179,5 +188,5 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
                 errors, is_chosen = runs[index].timeline.curves.errors, runs[index].key == highlighted
                 values = errors[int(not np.isnan(errors[1, 0])), : width + 1]
                 colour = colours.backward if is_chosen else mix(colours.card, colours.muted, 0.45)
-                curve.setPen(pg.mkPen(colour, width=1.6 if is_chosen else 1))
+                curve.setPen(pg.mkPen(colour, width=1.6 if is_chosen else 1, cosmetic=False))
             self._set(curve, values, 0, bucket)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.insight.spans import round_up
 
-FINE_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
+FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 Ticks = list[tuple[float, str]]
 
 

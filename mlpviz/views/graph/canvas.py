@@ -52,6 +52,8 @@ class GraphCanvas(View):
         self._scale_of: object = None
         self._units_picture: QPixmap | None = None
         self._units_due = 0.0
+        # 0 is one pixel of the device, which is quick on a screen but lost in a fine picture.
+        self.thinnest_edge = 0.0
         self._pictures: Sequence[Floats | None] = ()
         self.motion = QVariantAnimation(self, startValue=0.05, endValue=ARROWS_AT, duration=650)
         self.motion.valueChanged.connect(self.update)
@@ -143,7 +145,8 @@ class GraphCanvas(View):
             has_names = not self._between_names().contains(event.rect())
             if has_names:
                 self._paint_titles(painter, scene)
-            painter.setClipRect(layout.area.adjusted(0, HEADER * layout.scale - 2, 0, 0))
+            if self.camera.zoom > 1:
+                painter.setClipRect(layout.area.adjusted(0, HEADER * layout.scale - 2, 0, 0))
             self._paint_edges(painter, scene, pointed if isinstance(pointed, Weight) else None)
             units = UnitPainter(painter, layout, scene, self.font())
             if self._units_picture and not pointed:
@@ -212,7 +215,7 @@ class GraphCanvas(View):
                 halo = QColor(colours.text if part == pointed else colours.backward)
                 halo.setAlphaF(0.3)
                 self.edges.paint_one(painter, part, halo, 9)
-        self.edges.paint(painter)
+        self.edges.paint(painter, self.thinnest_edge)
         if pointed:
             self.edges.paint_one(painter, pointed, QColor(colours.text), 1.5)
         if scene.step and scene.step.stage in (Stage.FORWARD, Stage.BACKWARD) and not isinstance(scene.focus, Weight):

@@ -124,6 +124,7 @@ class GraphCard(View):
     def as_picture(self) -> None:
         """Without the buttons, and with the layers' names painted in their place."""
         self.graph.headers.hide()
+        self.graph.thinnest_edge = 0.8
         self.phases.setVisible(self.phases.phase is not None)
 
     def _lay_out(self) -> None:

@@ -76,7 +76,7 @@ class Edges:
         self._dims = lit is not None
         return not (np.array_equal(old.shades, self._drawn.shades) and np.array_equal(old.which, self._drawn.which))
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, thinnest: float) -> None:
         drawn, scale = self._drawn, self._layout.scale
         painter.setBrush(Qt.BrushStyle.NoBrush)
         is_wide = np.arange(self.count) >= (0 if self.are_curved else self.count - MOST_WIDE)
@@ -87,7 +87,7 @@ class Edges:
         for start, end in zip(starts, [*starts[1:], self.count], strict=True):
             shade, light = int(drawn.shades[start]), int(drawn.light[start])
             width = scale * thinness * (1.1 + 3.6 * abs(shade) / SHADES + 0.25 * light) if is_wide[start] else 0
-            painter.setPen(_pen(theme(), shade, width if width > 1.2 else 0, light if self._dims else None))
+            painter.setPen(_pen(theme(), shade, width if width > 1.2 else thinnest, light if self._dims else None))
             self._draw(painter, shapes[start:end])
 
     def paint_one(self, painter: QPainter, weight: Weight, colour: QColor, width: float) -> None:

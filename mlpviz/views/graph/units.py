@@ -5,7 +5,7 @@ from math import isnan
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QTransform
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QTransform
 
 from engine.arrays import Floats
 from engine.explain.parts import Part, Unit
@@ -123,6 +123,13 @@ class UnitPainter:
     def _paint_unit(self, layer: int, unit: int, sheet: QImage | None, place: int, count: int) -> None:
         painter, rect = self._painter, self._layout.columns[layer].rect(unit)
         painter.setPen(QPen(mix(self._colours.muted, self._colours.card, 0.1 if sheet else 0.25), 1))
+        if sheet and painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            # SVG has no brush that can be scaled.
+            side = sheet.height() // count
+            painter.drawImage(rect, sheet.copy(0, place * side, sheet.width(), side))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect)
+            return
         if sheet:
             # The pictures of a layer are stacked in one image, and each unit's brush looks at its own part.
             brush = QBrush(sheet)
