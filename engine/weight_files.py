@@ -73,6 +73,8 @@ def read_weights(path: str | Path, gradients: bool = False) -> WeightFile:
 
 
 def _matrix_names(names: list[str], gradients: bool, path: Path) -> list[str]:
+    if gradients and "grad" in names:
+        return ["grad"]
     for pattern in (*(_GRADIENTS + _WEIGHTS if gradients else _WEIGHTS + _GRADIENTS), _UNNAMED):
         found = {int(match[1]): name for name in names if (match := re.fullmatch(pattern, name, re.IGNORECASE))}
         if not found:

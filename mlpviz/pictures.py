@@ -88,13 +88,17 @@ def write_pdf(blocks: Sequence[Block], path: Path, progress: Progress) -> None:
     writer.setCreator("mlpviz")
     with QPainter(writer) as painter:
         top = 0.0
-        for done, block in enumerate(blocks):
-            progress(done / len(blocks))
-            page = Page([block], writer.width(), sized(QFont("Inter"), 13), LIGHT)
+        pages: list[Page] = []
+        for block in blocks:
+            progress(len(pages) / len(blocks) / 2)
+            pages.append(Page([block], writer.width(), sized(QFont("Inter"), 13), LIGHT))
+        for done, page in enumerate(pages):
+            progress(0.5 + done / len(blocks) / 2)
             is_lead_in = page.rows[0].paragraph is not None
             top += 12 if is_lead_in and top else 4
             # A heading needs something under it, and an equation stays whole if it can.
-            if top + min(page.height, 200) + 70 * is_lead_in > writer.height():
+            together = pages[done : done + 1 + 2 * is_lead_in]
+            if top + sum(min(each.height, 200) + 12 for each in together) > writer.height():
                 writer.newPage()
                 top = 0
             for row in page.rows:

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data.splitting import SPLITS, Split
 from engine.errors import UserError
 from engine.export import export_model
+from engine.insight.diagnosis import diagnose
 from engine.maths.gradient_check import GradientCheck
 from engine.maths.marking import Verdict
 from engine.maths.network import Network
@@ -103,6 +104,12 @@ class Result:
             return f"{cause} Try a rate of {smaller_rate(self.settings):g}."
         return f"Paused after epoch {snapshot.epoch:,}."
 
+    @property
+    def warning(self) -> str | None:
+        """What is wrong with the network, if anything is, and one remedy."""
+        finding = diagnose(self._snapshot)
+        return finding.message if finding else None
+
     def samples(self, split: Split = "training") -> tuple[Floats, Floats]:
         """X and Y of one split, encoded and scaled as the network sees them."""
         data = self._snapshot.data
@@ -124,6 +131,7 @@ class Result:
             "stop_epoch": self.stop_epoch,
             "stop_reason": self.stop_reason,
             "message": self.message,
+            "warning": self.warning,
             **{split: self.scores[split].as_json() if split in self.scores else None for split in SPLITS},
             "notes": self._snapshot.dataset.notes,
         }
@@ -141,6 +149,6 @@ class Result:
                 lines += [f"    {name}: {FitScores(r2, rmse)}" for name, r2, rmse in scores.by_target]
         if not data.count("validation"):
             lines.append("There is no validation set, so there is no early stop.")
-        return "\n".join(lines)
+        return "\n".join(filter(None, [*lines, self.warning]))
 
     __repr__ = __str__

@@ -32,8 +32,13 @@ def is_asked(step: Step) -> bool:
 def question_in(blocks: Sequence[Block], step: Step) -> Equation:
     """The equation whose result the student is to find: where the step ends up."""
     equations = [block for block in blocks if isinstance(block, Equation)]
-    return equations[0 if step.stage == Stage.ERROR else -1]
+    if step.stage != Stage.FORWARD:
+        return equations[0]
+    # For these the net input is all the work.
+    return equations[0 if step.record.network.activations[step.layer - 1].name in ("relu", "linear") else -1]
 
 
 def with_answer_hidden(blocks: Sequence[Block], question: Equation) -> list[Block]:
-    return [replace(question, result=Token("?", tone="rest"), note="") if b is question else b for b in blocks]
+    """What comes after the question would give it away."""
+    place = next(index for index, block in enumerate(blocks) if block is question)
+    return [*blocks[:place], replace(question, result=Token("?", tone="rest"))]

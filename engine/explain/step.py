@@ -16,13 +16,19 @@ def focus_of(step: Step, chosen: Part | None) -> Part | None:
         return None
     is_lit = chosen is not None and chosen.unit in step.lit_units(chosen.layer)
     layer = step.layer if step.stage in (Stage.FORWARD, Stage.BACKWARD) else step.lit_layers()[-1]
-    layer, unit = (chosen.layer, chosen.unit) if chosen and is_lit else (layer, step.lit_units(layer)[0])
+    layer, unit = (chosen.layer, chosen.unit) if chosen and is_lit else (layer, _first_active(step, layer))
     if step.stage in (Stage.FORWARD, Stage.BACKWARD):
         return Unit(layer, unit)
     if is_lit and isinstance(chosen, Weight):
         return chosen
     # Pass over inputs that are 0 all through the batch, such as the blank corner of a picture.
     return Weight(layer, unit, 1 + int(np.argmax(step.record.a[layer - 1][:, :64].any(axis=1))))
+
+
+def _first_active(step: Step, layer: int) -> int:
+    """A ReLU that is off would show nothing but zeros. Weights keep to one unit all through the batch."""
+    units, sample = step.lit_units(layer), step.sample if step.stage <= Stage.BACKWARD else 0
+    return units[int(np.argmax(step.record.a[layer][units.start : units.stop, sample] != 0))]
 
 
 def explain_step(step: Step, data: Prepared, style: Style, chosen: Part | None = None) -> list[Block]:
@@ -41,7 +47,9 @@ def explain_step(step: Step, data: Prepared, style: Style, chosen: Part | None =
         return [Text(f"{sentence} This is {name}."), weights.accumulation(reading, focus)]
     if step.stage == Stage.GRADIENT:
         return [Text(f"{gradient_sentence(reading)} This is {name}."), weights.gradient(reading, focus)]
-    equations = [*weights.change(reading, focus), weights.new_weight(reading, focus)]
+    # The result comes first, so that it is in view on a small screen, and then what it is made of.
+    *parts, change = weights.change(reading, focus)
+    equations = [weights.new_weight(reading, focus), change, *parts]
     return [Text(f"{update_sentence(reading)} This is {name}."), *equations]
 
 

@@ -131,7 +131,7 @@ def _descent(reading: Reading, weight: Weight) -> list[Equation]:
 
     def add(name: str, formula: str, numbers: Tokens, value: float) -> None:
         parts.append(
-            reading.equation(rf"\mathrm{{{name}}}", formula, numbers, reading.number(value, "backward", weight))
+            reading.equation(rf"\mathrm{{{name}~part}}", formula, numbers, reading.number(value, "backward", weight))
         )
 
     if penalty := _penalty_gradient(reading, weight):

@@ -18,6 +18,6 @@ def contributions(network: Network, hidden: Floats, output: int, most: int) -> d
     reach = np.abs(weights[output]) * np.ptp(hidden, axis=1)
     units = np.sort(np.argsort(-reach)[:most])
     z = (bias + weights @ means)[:, None, None] + weights[:, units, None] * (hidden[units] - means[units, None])
-    a = np.empty_like(z)
-    network.activations[-1].apply(z, a)
+    a = np.empty(z.shape, z.dtype)
+    network.activations[-1].apply(z.reshape(len(z), -1), a.reshape(len(a), -1))
     return {unit: a[:, place].T for place, unit in enumerate(units.tolist())}

@@ -80,7 +80,9 @@ def _oscillation(evidence: Evidence) -> Finding | None:
     if not (_zigzags(recent, evidence.guess.training) or (recent[-1] > 0.95 * recent[0] and _bounces(evidence))):
         return None
     rate = evidence.settings.rate / 3
-    return Finding("oscillation", f"Training oscillates, as each step overshoots. Try a learning rate of {rate:.2g}.")
+    return Finding(
+        "oscillation", f"Training oscillates, as each step overshoots. Try a learning rate of {float(f'{rate:.2g}'):g}."
+    )
 
 
 def _zigzags(errors: Floats, guess: float) -> bool:

@@ -11,7 +11,6 @@ from engine.errors import UserError
 from engine.maths.activations import Activation, Linear
 from engine.maths.network import Network, as_matrix
 
-# Wide enough for gradients copied out with four or five digits.
 TOLERANCE = 5e-4
 
 SLIPS = {
@@ -45,11 +44,12 @@ def check_my_gradients(
 ) -> Verdict:
     """Hold `gradients`, one array for each layer, against backpropagation on the same weights and data."""
     network = network.copy(dtype=np.float64)
+    right = network.gradients(X, Y, l2, l1)
+    gradients = _rolled_up(gradients, right)
     if len(gradients) != len(network.weights):
         raise UserError(
             f"Expected {len(network.weights)} gradient arrays, one for each layer, but got {len(gradients)}."
         )
-    right = network.gradients(X, Y, l2, l1)
     for layer in reversed(range(len(right))):
         number = layer + 1
         theirs = as_matrix(gradients[layer], f"Gradient {number}")
@@ -65,7 +65,26 @@ def check_my_gradients(
 
 
 def _same(theirs: Floats, ours: Floats) -> bool:
-    return theirs.shape == ours.shape and bool(np.abs(theirs - ours).max() <= TOLERANCE * np.abs(ours).max() + 1e-12)
+    # Gradients copied out with a few decimals are off by up to half of the last.
+    decimals = next((count for count in range(3, 9) if np.allclose(theirs, theirs.round(count), 0, 1e-13)), 12)
+    allowed = TOLERANCE * np.abs(ours).max() + min(0.51 * 10.0**-decimals, 0.05 * np.abs(ours).max()) + 1e-12
+    return theirs.shape == ours.shape and bool(np.abs(theirs - ours).max() <= allowed)
+
+
+def _rolled_up(gradients: Sequence[ArrayLike], right: list[Floats]) -> Sequence[ArrayLike]:
+    """Ng's exercises unroll all the gradients into one vector: column by column in Octave, row by row in NumPy."""
+    sizes = [layer.size for layer in right]
+    parts = [as_matrix(np.atleast_1d(part), "A gradient") for part in gradients]
+    if len(parts) == len(right) > 1 or sum(part.size for part in parts) != sum(sizes) or min(parts[0].shape) > 1:
+        return gradients
+    pieces = np.split(np.concatenate(parts, axis=None), np.cumsum(sizes)[:-1])
+    by_rows = [piece.reshape(layer.shape) for piece, layer in zip(pieces, right, strict=True)]
+    by_columns = [piece.reshape(layer.shape, order="F") for piece, layer in zip(pieces, right, strict=True)]
+
+    def likeness(layers: list[Floats]) -> float:
+        return sum(abs(float(np.vdot(theirs, ours))) for theirs, ours in zip(layers, right, strict=True))
+
+    return max(by_columns, by_rows, key=likeness)
 
 
 def _slips(
@@ -102,6 +121,6 @@ def _largest_gap(theirs: Floats, right: Floats) -> str:
         return f"It should have shape {right.shape}, but has shape {theirs.shape}."
     row, column = np.unravel_index(np.abs(theirs - right).argmax(), right.shape)
     return (
-        f"The largest gap is in row {row + 1}, column {column + 1} (the bias is column 1): "
+        f"The largest gap is at unit {row + 1}, input {column} (input 0 is the bias): "
         f"yours is {theirs[row, column]:.6g}, and it should be {right[row, column]:.6g}."
     )

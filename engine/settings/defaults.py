@@ -1,6 +1,7 @@
 """The settings that a table starts with, and the presets that follow each course."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import inf, sqrt
 from typing import Any, NamedTuple
 
@@ -49,7 +50,20 @@ def choose_settings(dataset: Dataset, start: Settings, preset: str | None, chang
     if preset:
         output = SETTINGS["output"].read(changes["output"]) if "output" in changes else None
         start = revise(start, dataset, preset_changes(preset, dataset, output))
-    return revise(start, dataset, changes)
+    chosen = revise(start, dataset, changes)
+    if "rate" in changes or chosen.optimiser != "descent" or not changes.keys() & {"update", "batch", "combine"}:
+        return chosen
+    default = default_settings(dataset)
+    is_untouched = start.rate == _rate_for(start, default, dataset)
+    return replace(chosen, rate=_rate_for(chosen, default, dataset)) if is_untouched else chosen
+
+
+def _rate_for(settings: Settings, default: Settings, dataset: Dataset) -> float:
+    """The default rate, lowered if these batches would give each sample over four times the pull it was chosen for."""
+    rows = dataset.rows if dataset.rows < FEWEST_ROWS_TO_SPLIT else round(0.6 * dataset.rows)
+    size = settings.batch_size(rows)
+    share = min(1, 4 * size / default.batch_size(rows)) / (size if settings.combine == "sum" else 1)
+    return default.rate if share == 1 else _rounded(default.rate * share)
 
 
 def preset_changes(preset: str, dataset: Dataset, output: str | None = None) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+OTHER_NAMES = {"sigmoid": "logistic", "l-bfgs": "lbfgs", "sgd": "descent", "standardise": "standard"}
+
 
 class Kind(ABC):
     @property
@@ -79,6 +81,7 @@ class Choice(Kind):
 
     def read(self, value: object) -> str:
         key = str(value).strip().lower()
+        key = OTHER_NAMES.get(key, key)
         if key not in self.labels:
             raise ValueError
         return key

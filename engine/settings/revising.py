@@ -18,7 +18,8 @@ def read_settings(values: Mapping[str, object]) -> dict[str, Any]:
     """Each value checked against its declaration, and in its stored form."""
     for name in values:
         if name not in SETTINGS:
-            alike = difflib.get_close_matches(name, SETTINGS, 1)
+            known = {setting.label.lower(): key for key, setting in SETTINGS.items()} | {key: key for key in SETTINGS}
+            alike = [known[words] for words in difflib.get_close_matches(name, known, 1)]
             raise UserError(f"There is no setting {name!r}." + (f" Did you mean {alike[0]!r}?" if alike else ""))
     return {name: SETTINGS[name].read(value) for name, value in values.items()}
 

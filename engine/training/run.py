@@ -23,8 +23,8 @@ from engine.training.learner import Learner, check_batch
 from engine.training.stopping import Reason, Stop, Watch
 from engine.training.timeline import Checkpoint, Event, Timeline
 
-# A training error this many times the first one will not come back, and the next few updates would overflow.
-BLOWN_UP = 1e6
+# A training error this many times the first one has blown up, whether or not it goes on to overflow.
+BLOWN_UP = 1e3
 
 
 def new_timeline(data: Prepared, settings: Settings, weights: Sequence[ArrayLike] | None = None) -> Timeline:

@@ -56,6 +56,8 @@ class Watch:
             "interrupted": f"Interrupted after {_epochs(epoch)}.",
         }[reason]
         keeps_best = (self.stops_early and reason != "target") or reason == "interrupted"
+        if keeps_best and self.best_epoch == 0 < epoch:
+            message += " No epoch beat the untrained network: try a smaller learning rate."
         return Stop(epoch, reason, min(self.best_epoch, epoch) if keeps_best else epoch, message)
 
 

@@ -63,6 +63,7 @@ class TypedInputDialog(QDialog):
             choices.addItems(column.labels[:MOST_LABELS])
             choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             ignore_wheel(choices)
+            field.setProperty("look", "bare")
         field.setText(text)
         field.setPlaceholderText(when_empty)
         box.setAccessibleName(column.name)

@@ -92,7 +92,9 @@ class LessonGuide(QObject):
         lesson = self.tutor.lesson if self.tutor else None
         for listing in list_lessons():
             if listing.name not in self.listed:
-                action = self.listed[listing.name] = QAction(menu_text(f"{listing.number}. {listing.title}"), self)
+                action = self.listed[listing.name] = QAction(
+                    f"{'&' * (listing.number < 10)}{listing.number}. {menu_text(listing.title)}", self
+                )
                 action.setCheckable(True)
                 action.triggered.connect(lambda _=False, path=listing.path: self.open_file(path))
                 self._menu.insertAction(self._end_of_list, action)

@@ -85,6 +85,7 @@ class Panes(QWidget):
 
     def redraw(self) -> None:
         self.settings_card.setFixedWidth(round(SIDE_WIDTH * text_scale(self)))
+        self.tabs.cornerWidget().setVisible(text_scale(self) == 1)
         for view in self.findChildren(View):
             view.updateGeometry()
             view.redraw()
@@ -112,6 +113,7 @@ class Panes(QWidget):
     @Slot()
     def _follow_choices(self) -> None:
         self.digits.setCurrentIndex(self._viewing.choices.digits - FEWEST_DIGITS)
+        self.results.use_notation(self._viewing.choices.notation)
         self.unfold.setText("Fold" if self._viewing.choices.unfolded else "Unfold")
 
     def _lay_out(self) -> None:

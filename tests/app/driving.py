@@ -58,6 +58,8 @@ def pick(qtbot, window, box, text):
     box.view().setCurrentIndex(row)
     QTest.keyClick(box.view(), Qt.Key.Key_Return)
     box.hidePopup()
+    # The list was a window of its own, and the focus goes there and back by way of the event queue.
+    QGuiApplication.processEvents()
     return settle(qtbot, window)
 
 

@@ -61,7 +61,7 @@ def test_stepping_the_worked_example_shows_mazurs_numbers_and_back_retraces_them
     for _ in range(9):
         click(qtbot, mazur, mazur.panes.toolbar.buttons["step"])
         seen.append((mazur.panes.graph_card.phases.phase, results(mazur.panes.calculation.sheet)))
-    assert [seen[1][1][1], seen[2][1][1], seen[3][1][0], seen[8][1][-1]] == ["0.5933", "0.7514", "0.2984", "0.3589"]
+    assert [seen[1][1][1], seen[2][1][1], seen[3][1][0], seen[8][1][0]] == ["0.5933", "0.7514", "0.2984", "0.3589"]
     for earlier in seen[-2::-1]:
         click(qtbot, mazur, mazur.panes.toolbar.buttons["back"])
         assert (mazur.panes.graph_card.phases.phase, results(mazur.panes.calculation.sheet)) == earlier
@@ -228,3 +228,10 @@ def test_a_unit_zoomed_larger_than_the_view_is_still_drawn(qtbot, open_window):
     graph.zoom_by(100)
     graph.grab()
     assert all(column.visible for column in graph.layout_.columns)
+
+
+def test_the_weights_view_follows_the_notation(qtbot, mazur):
+    view = mazur.panes.results.view("weights")
+    assert view.values[1].tolist() == [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]]
+    click(qtbot, mazur, mazur.panes.toolbar.notations["marsland"])
+    assert view.values[1].tolist() == [[-0.6, -0.6], [0.4, 0.5], [0.45, 0.55]]

@@ -31,7 +31,7 @@ class Inspector(View):
         self._viewing = viewing
         self.sheet, self.value = Sheet(viewing, "Inspected weight or unit"), WeightField()
         self.plot: Sparkline | None = None
-        self.layer = self._spin("Layer", "The layer, counting the inputs as 1. ↑ and ↓ change it.")
+        self.layer = self._spin("Layer", "The unit's layer, counting the inputs as 1. ↑ and ↓ change it.")
         self.unit = self._spin("Unit", "The unit within its layer.")
         self.source = self._spin("Weight from", "One of the unit's weights: 0 is its bias. Below 0 is the unit itself.")
         self.source.setSpecialValueText("–")
@@ -68,7 +68,9 @@ class Inspector(View):
             self.plot.show_curve(
                 epochs, values * write.sign(part), (snapshot.position / snapshot.rows, now), ("epoch", "weight")
             )
+            self.plot.plotItem.setXRange(0, max(1, epochs[-1]))
         else:
+            self.plot.plotItem.enableAutoRange()
             here = (reading.z(*part).value or 0, reading.a(*part).value or 0)
             self.plot.show_curve(
                 *activation_curve(reading, part), here, (write.net_letter, write.activation_letter(part.layer))

@@ -13,6 +13,7 @@ from mlpviz.views.calculation.typeset import maths_font, symbol
 from mlpviz.widgets import one_line
 
 SPACED = {"=", ":=", "+", "−", "·", "/", ">", "×"}
+ROOMY, SNUG, TIGHT = 1.5, 1.3, 1.12
 WRAPS = Qt.TextFlag.TextWordWrap
 
 
@@ -43,21 +44,18 @@ class Row:
 
 
 class Page:
-    def __init__(
-        self, blocks: Iterable[Block], width: float, font: QFont, colours: Theme, is_roomy: bool = False
-    ) -> None:
-        """A roomy page has larger symbols, and puts the numbers on a line of their own under each formula."""
+    def __init__(self, blocks: Iterable[Block], width: float, font: QFont, colours: Theme, size: float = SNUG) -> None:
+        """`size` is that of the symbols against the text. A roomy page puts the numbers under each formula."""
+        is_roomy = size >= ROOMY
         self.width, self._font, self._colours = width, font, colours
-        self._size = round(font.pixelSize() * (1.5 if is_roomy else 1.3))
+        self._size = round(font.pixelSize() * size)
         self._is_roomy = is_roomy
         self._maths, self._words = QFontMetricsF(maths_font(self._size)), QFontMetricsF(font)
         self.rows: list[Row] = []
         self.height = 0.0
         for block in blocks:
             self.height += (
-                self._size
-                * (0.9 if isinstance(block, Text) and block.heading else 0.25 + 0.2 * is_roomy)
-                * bool(self.rows)
+                self._size * (0.9 if isinstance(block, Text) and block.heading else size - 1.08) * bool(self.rows)
             )
             for row in self._equation(block) if isinstance(block, Equation) else [self._paragraph(block, 0)]:
                 row.top = self.height
@@ -142,7 +140,7 @@ class Page:
             gap = 0.25 if is_spaced or before == "," else 0.1 if token.is_latex else 0
             pieces.append(self._piece(token, _end(pieces) + gap * self._size * bool(pieces)))
             if token.folded:
-                aside = replace(token, text=f" the other {token.folded:,} ▸ ")
+                aside = replace(token, text=f" (the rest: {token.folded:,} terms)")
                 pieces.append(self._piece(aside, _end(pieces), is_aside=True))
             before = token.text
         return pieces

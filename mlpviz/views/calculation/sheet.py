@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from engine.explain.writing import Block, Text, Token
 from mlpviz.theme import theme
 from mlpviz.viewing import Viewing
-from mlpviz.views.calculation.page import Page
+from mlpviz.views.calculation.page import ROOMY, TIGHT, Page
 
 # The scroll bar's room is always left free, so that its coming does not wrap the lines again.
 SCROLL_BAR = 12
@@ -69,8 +69,10 @@ class Sheet(QAbstractScrollArea):
         width = max(120, self.width() - SCROLL_BAR - 3)
         self.page = Page(self.blocks, width, self.font(), theme())
         if self.page.height * 1.3 < self.height():
-            roomy = Page(self.blocks, width, self.font(), theme(), is_roomy=True)
+            roomy = Page(self.blocks, width, self.font(), theme(), ROOMY)
             self.page = roomy if roomy.height <= self.height() else self.page
+        elif self.height() < self.page.height < 3 * self.height():
+            self.page = Page(self.blocks, width, self.font(), theme(), TIGHT)
         self.verticalScrollBar().setRange(0, max(0, round(self.page.height) - self.viewport().height()))
         self.verticalScrollBar().setPageStep(self.viewport().height())
         self.viewport().update()

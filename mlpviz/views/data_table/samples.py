@@ -43,7 +43,8 @@ class Samples(QAbstractTableModel):
         table, self._encoder = self.prepared.table, self.prepared.encoder
         self._columns = (*table.inputs, *(column for column in table.columns if column.role == "ignore"))
         self._is_single = len(self._encoder.output_names) == 1
-        self.titles = ["Row" if table.lines is None else "Line", "Split", "Target", "Prediction", "Error"]
+        self.titles = ["Row" if table.lines is None else "Line", "Split", "Target", "Prediction"]
+        self.titles.append("Error (1 − p)" if self._encoder.classes else "Error (off by)")
         self.titles += [column.name for column in self._columns]
         self.order: Indices = np.arange(0)
         # The column that the rows are in order of, and whether it descends.

@@ -26,9 +26,9 @@ class Readout(QWidget):
 
     def show_epoch(self, snapshot: Snapshot, epoch: int) -> None:
         colours, (training, validation) = theme(), snapshot.errors[:, min(epoch, snapshot.errors.shape[1] - 1)]
-        entries = [(f"Epoch {epoch:,}", None), (f"Training {training:#.3g}", QColor(colours.training))]
+        entries = [(f"Epoch {epoch:,}", None), (f"Training {training:#.3g}".rstrip("."), QColor(colours.training))]
         if snapshot.data.count("validation"):
-            entries.append((f"Validation {validation:#.3g}", QColor(colours.validation)))
+            entries.append((f"Validation {validation:#.3g}".rstrip("."), QColor(colours.validation)))
         else:
             entries.append(("No validation set", None))
         if snapshot.kept_runs:

@@ -79,7 +79,12 @@ class Marks:
         return x
 
     def _clear(self, room: QRectF) -> None:
-        """Keep the marks' lines from running through words."""
+        """Keep lines and curves from running through words."""
+        veil = QColor(theme().card)
+        veil.setAlphaF(0.75)
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(veil)
+        self._painter.drawRoundedRect(room.adjusted(-2, 0, 1, 0), 3, 3)
         for x in self._lines:
             if room.left() - 2 < x < room.right() + 2:
                 self._painter.fillRect(QRectF(x - 1.5, room.top(), 3, room.height()), QColor(theme().card))

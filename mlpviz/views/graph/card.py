@@ -73,7 +73,10 @@ class Legend(QWidget):
             painter.fillRect(QRectF(0, 3, self.width(), 8 * scale), ramp)
             painter.setFont(sized(self.font(), 11 * scale))
             painter.setPen(QColor(colours.muted))
-            line, size = QRectF(0, 14 * scale, self.width(), 16 * scale), f"{end:.0e}" if end < 0.01 else f"{end:.4g}"
+            line, size = (
+                QRectF(0, 14 * scale, self.width(), 16 * scale),
+                f"{end:.4g}" if 0.01 <= end < 1e4 else f"{end:.0e}".replace("e+0", "e").replace("e-0", "e−"),
+            )
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, f"−{size}")
             painter.drawText(line, Qt.AlignmentFlag.AlignHCenter, of.lower().removeprefix("last "))
             painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"+{size}")

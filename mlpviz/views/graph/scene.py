@@ -110,7 +110,7 @@ def _edge_values(snapshot: Snapshot, viewing: Viewing, notation: Notation) -> li
 
 
 def _lit(step: Step, focus: Part | None, values: list[Floats]) -> list[np.ndarray]:
-    """In a step of a whole layer, the edges of the one unit that is worked out stand out from the rest."""
+    """In a step of a whole layer, what is worked out stands out from the rest."""
     lit = [np.full(matrix.shape, DIM, np.int8) for matrix in values]
 
     def light(layer: int, units: range, level: int) -> None:
@@ -120,9 +120,11 @@ def _lit(step: Step, focus: Part | None, values: list[Floats]) -> list[np.ndarra
             lit[layer][:, 1 + units.start : 1 + units.stop] = level
 
     for layer in step.lit_layers() if focus else ():
-        light(layer, step.lit_units(layer), HALF_LIT if isinstance(focus, Unit) else LIT)
+        light(layer, step.lit_units(layer), HALF_LIT)
     if isinstance(focus, Unit):
         light(focus.layer, range(focus.unit, focus.unit + 1), LIT)
+    elif focus:
+        lit[focus.layer - 1][focus.unit, focus.source] = LIT
     return lit
 
 

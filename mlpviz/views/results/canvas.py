@@ -29,6 +29,8 @@ class Canvas(View):
 
     # The snapshot on show, which during play may lag behind the latest.
     shown: Snapshot
+    # The key of the notation in which weights are shown.
+    notation = "ng"
 
     def __init__(self) -> None:
         super().__init__()

@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.arrays import Floats
+from engine.explain.notation import NOTATIONS
 from engine.insight.histories import epochs_of, gradient_sizes, kept_states, running_mean, weight_paths
 from engine.insight.samples import some_of
 from engine.insight.spans import Span, round_up, steady_span
@@ -77,6 +78,7 @@ class HistoryView(OverEpochs):
             for index in some_of(snapshot.network.weights[layer].size, most).tolist()
         ]
         self._indices = np.array([index for _, index in chosen])
+        self._signs = np.where(snapshot.network.non_bias()[self._indices], 1, NOTATIONS[self.notation].bias_input)
         self.pens = [pen(series_colour(layer)) for layer, _ in chosen]
         self.names = [weight_name(snapshot.data.encoder, sizes, index) for _, index in chosen]
         self._entries = _layer_entries(sizes, layers)
@@ -87,6 +89,7 @@ class HistoryView(OverEpochs):
     def refresh(self, snapshot: Snapshot) -> None:
         states = kept_states(snapshot, MOST_MOMENTS // 2 if snapshot.playing else MOST_MOMENTS)
         self.epochs, self.lines = epochs_of(states, snapshot.rows), weight_paths(states, self._indices)
+        self.lines = self.lines * self._signs[:, None]
         self._span = steady_span(self._span, self.lines, 0.1)
         self.legend = self._entries
         self.show_lines(snapshot, Axis("Weight", self._span))

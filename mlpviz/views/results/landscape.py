@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtGui import QColor, QHideEvent, QPainter
 
+from engine.explain.notation import NOTATIONS
 from engine.insight.histories import kept_states, most_travelled, weight_paths
 from engine.insight.landscape import Landscape, landscape_spans, survey
 from engine.insight.spans import Span
@@ -148,5 +149,9 @@ class LandscapeView(Plot):
 
     def _show_axes(self, spans: tuple[Span, ...], indices: tuple[int, int] | None = None) -> None:
         encoder, sizes = self.shown.data.encoder, self.shown.network.sizes
-        names = [weight_name(encoder, sizes, index) for index in indices or self.indices]
+        is_negated = (self.shown.network.non_bias() == 0) & (NOTATIONS[self.notation].bias_input < 0)
+        names = [
+            ("−({})" if is_negated[index] else "{}").format(weight_name(encoder, sizes, index))
+            for index in indices or self.indices
+        ]
         self.set_axes(*(Axis(name, span) for name, span in zip(names, spans, strict=True)))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Signal, Slot
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from engine.training.snapshot import Snapshot
+from mlpviz.views.results.canvas import Canvas
 from mlpviz.views.results.catalogue import VIEWS, make_view, suited_views
 from mlpviz.views.results.tabs import Tabs
 from mlpviz.views.view import View
@@ -19,7 +20,7 @@ class ResultsPanel(View):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.current_key = ""
+        self.current_key, self._notation = "", "ng"
         self.tabs = Tabs()
         self.tabs.chosen.connect(self.open_view)
         self._views: dict[str, View] = {}
@@ -45,12 +46,20 @@ class ResultsPanel(View):
         self._hold(key, view)
         self._show_tabs()
 
+    def use_notation(self, key: str) -> None:
+        if key != self._notation:
+            self._notation = key
+            for view in self.findChildren(Canvas):
+                view.notation = key
+                view.redraw()
+
     def view(self, key: str) -> View:
         """One of the `available` views."""
         if key not in self.available():
             raise KeyError(key)
         if key not in self._views:
             made = make_view(key)
+            made.notation = self._notation
             made.sample_picked.connect(self.sample_picked)
             made.samples_picked.connect(self.samples_picked)
             made.dataset_drawn.connect(self.dataset_drawn)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
+from engine.explain.notation import NOTATIONS
 from engine.insight.spans import Span, steady_limit
 from engine.insight.weight_names import layer_name, short_unit_name, weight_name
 from engine.training.snapshot import Snapshot
@@ -35,13 +36,15 @@ class WeightsView(Canvas):
         self.layers = offer_layers(self.layer, snapshot.network.sizes)
         self.title = ("Weights", "Last gradient", "Last change")[self.quantity.currentIndex()]
         self.limits = [0.0] * len(self.layers)
+        self._write = NOTATIONS[self.notation](len(snapshot.network.weights))
 
     def refresh(self, snapshot: Snapshot) -> None:
         flat = (snapshot.network.flat, snapshot.gradient, snapshot.change)[self.quantity.currentIndex()]
         if self.quantity.currentIndex() and not snapshot.position:
             self.empty = "Play or step through one update to fill this."
         layers = snapshot.network.by_layer(flat)
-        self.values = [layers[layer] for layer in self.layers]
+        shown = [self._write.shown(layers[layer]) for layer in self.layers]
+        self.values = [matrix.T for matrix in shown] if self._write.is_from_first else shown
         self._thinned = [m[:: ceil(m.shape[0] / MOST_SIDE), :: ceil(m.shape[1] / MOST_SIDE)] for m in self.values]
         largest = [_typical_largest(matrix) for matrix in self._thinned]
         # A wide layer has small weights, and would look blank on the scale of a narrow one.
@@ -52,7 +55,7 @@ class WeightsView(Canvas):
         self.legend = [scale_entry(shared) if self._is_shared else Entry("+  each on its own scale", SCALE, low="−")]
 
     def lay_out(self, area: QRectF) -> None:
-        line, encoder, sizes = self.metrics.height(), self.shown.data.encoder, self.shown.network.sizes
+        line = self.metrics.height()
         across = ceil(len(self.layers) / max(1, area.height() // (4 * line)))
         down, width = ceil(len(self.layers) / across), area.width() / across
         # In one column, a layer of many units gets more of the height.
@@ -60,7 +63,11 @@ class WeightsView(Canvas):
         self._head = line * (2 if across == 1 else 1) + 2
         heights = needs / needs.sum() * (area.height() - down * (self._head + 4))
         tops = area.top() + np.cumsum([0, *(heights + self._head + 4)]) + self._head
-        names = [short_unit_name(encoder, sizes, i + 1, u) for i in self.layers for u in range(min(40, sizes[i + 1]))]
+        names = [
+            self._name(layer, row, is_row=True)
+            for layer, matrix in zip(self.layers, self.values, strict=True)
+            for row in range(min(40, len(matrix)))
+        ]
         self._margin = min(0.24 * width, 6 + max(map(self.metrics.horizontalAdvance, names))) if across == 1 else 0
         self._room = width - 6 * (across > 1)
         self.matrices = []
@@ -80,10 +87,10 @@ class WeightsView(Canvas):
             matrix.paint(painter, signed_pixels(shades))
             if is_numbered and matrix.has_room_for(painter, _cell_text(-0.888 * limit, limit)):
                 for (row, column), value in np.ndenumerate(values):
-                    matrix.write(painter, row, column, _cell_text(float(value), limit), shades[row, column])
+                    matrix.write(painter, row, column, _cell_text(float(value), limit), float(shades[row, column]))
 
     def paint_still(self, painter: QPainter) -> None:
-        encoder, sizes, line = self.shown.data.encoder, self.shown.network.sizes, self.metrics.height()
+        sizes, line = self.shown.network.sizes, self.metrics.height()
         for layer, matrix, limit in zip(self.layers, self.matrices, self.limits, strict=True):
             box, first = matrix.box, matrix.cell(0, 0)
             matrix.paint_grid(painter)
@@ -97,21 +104,28 @@ class WeightsView(Canvas):
                 continue
             for row in range(0, matrix.rows, ceil(0.85 * line / first.height())):
                 beside = QRectF(0, matrix.cell(row, 0).top(), self._margin - 5, first.height())
-                write(painter, beside, short_unit_name(encoder, sizes, layer + 1, row), theme().muted, RIGHT)
+                write(painter, beside, self._name(layer, row, is_row=True), theme().muted, RIGHT)
             heads = QRectF(box.left(), box.top() - line, box.width(), line)
             if first.width() < 26:
-                write(painter, heads, "bias, then each unit before", theme().muted, LEFT)
+                across = "each unit fed" if self._write.is_from_first else "bias, then each unit before"
+                write(painter, heads, across, theme().muted, LEFT)
                 continue
             for column in range(matrix.columns):
-                name = short_unit_name(encoder, sizes, layer, column - 1) if column else "bias"
+                name = self._name(layer, column, is_row=False)
                 head = QRectF(matrix.cell(0, column).left() + 1, heads.top(), first.width() - 2, line)
                 write(painter, head, name, theme().muted)
 
     def describe(self, spot: int) -> list[str]:
         place, row, column = self._locate(spot)
-        network = self.shown.network
-        name = weight_name(self.shown.data.encoder, network.sizes, network.flat_index(self.layers[place], row, column))
+        network, to_from = self.shown.network, (column, row) if self._write.is_from_first else (row, column)
+        name = weight_name(self.shown.data.encoder, network.sizes, network.flat_index(self.layers[place], *to_from))
         return [name, number(self.values[place][row, column], 6)]
+
+    def _name(self, layer: int, index: int, is_row: bool) -> str:
+        encoder, sizes = self.shown.data.encoder, self.shown.network.sizes
+        if is_row != self._write.is_from_first:
+            return short_unit_name(encoder, sizes, layer + 1, index)
+        return short_unit_name(encoder, sizes, layer, index - 1) if index else "bias"
 
     def _cell_of(self, spot: int) -> QRectF:
         place, row, column = self._locate(spot)

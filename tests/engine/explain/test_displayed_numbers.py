@@ -73,7 +73,7 @@ def test_the_displayed_terms_of_every_step_give_the_engines_value(output, loss, 
             blocks = explain_step(step, session.run.data, style, weight)
             assert_adds_up(blocks)
             if step.stage == Stage.UPDATE:
-                shown, engines = equations_in(blocks)[-1].result.value, step.record.update.weights
+                shown, engines = equations_in(blocks)[0].result.value, step.record.update.weights
                 sign = -1 if notation == "marsland" and weight.source == 0 else 1
                 assert shown * sign == engines[weight.index_in(step.record.network)]
     if session.step:

@@ -131,11 +131,19 @@ def test_a_students_slip_is_recognised_in_the_first_wrong_layer_from_the_output(
     assert (verdict.slip, verdict.layer) == (slip, {None: None, "no g′": 1}.get(slip, 2))
 
 
+@pytest.mark.parametrize("order", ["F", "C"])
+def test_right_gradients_may_be_rounded_and_unrolled(order):
+    network, X, Y = case([3, 4, 2], 0)
+    unrolled = np.concatenate([layer.round(4).ravel(order) for layer in network.gradients(X, Y)])
+    assert mlpviz.check_my_gradients(network, X, Y, unrolled).correct
+    assert mlpviz.check_my_gradients(network, X, Y, [-unrolled]).slip == "wrong sign"
+
+
 def test_an_unknown_slip_is_located():
     network, X, Y = case([3, 4, 2], 0)
     gradients = network.gradients(X, Y)
     gradients[0][2, 1] += 0.01
-    assert "row 3, column 2" in str(mlpviz.check_my_gradients(network, X, Y, gradients))
+    assert "unit 3, input 1" in str(mlpviz.check_my_gradients(network, X, Y, gradients))
 
 
 @pytest.mark.parametrize(

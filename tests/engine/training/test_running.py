@@ -189,3 +189,16 @@ def test_weights_set_by_hand_are_kept_when_the_architecture_changes():
     session.change({"hidden": 4})
     session.restore(session.shelf.runs[0].key)
     assert session.run.network.flat[0] == 20
+
+
+@pytest.mark.parametrize("changes", [{"update": "sequential"}, {"batch": 1}, {"combine": "sum"}])
+def test_a_rate_that_was_not_set_follows_the_batches_and_one_that_was_set_stays(changes):
+    assert mlpviz.train("digits", epochs=3, **changes).scores["validation"].accuracy > 0.85
+    session = open_source("digits").start({"rate": 0.07})
+    session.change(changes)
+    assert session.settings.rate == 0.07
+
+
+def test_a_run_that_learned_nothing_says_so():
+    assert "untrained network" in mlpviz.train("moons", rate=3).message
+    assert "dead" in mlpviz.train("digits", update="sequential", rate=0.05, epochs=3, early_stop=False).warning.lower()
