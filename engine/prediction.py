@@ -14,7 +14,7 @@ from engine.data.dataset import Column, Dataset
 from engine.data.encoding import CategoryCode, Encoder
 from engine.data.reading import ImportOptions, Pasted, read_like
 from engine.data.reading.options import PROPOSED
-from engine.data.reading.wording import counted, named, quoted
+from engine.data.reading.wording import counted, listed, named, quoted
 from engine.data.series import lags, time_order, windows
 from engine.errors import UserError
 from engine.export.tables import write_columns
@@ -53,11 +53,15 @@ def predict(
         table = read_like(file, snapshot.dataset, options, lambda share: progress(0.7 * share))
     else:
         table = _given_table(source, snapshot.dataset)
-    notes, given = [*table.notes, *_unlearned_labels(table, snapshot)], table.columns
+    notes, given = (
+        [*table.notes, *_unlearned_labels(table, snapshot)],
+        table.columns,
+    )
     if table.task == "time-series":
         outputs, given = _forecast(snapshot, table, notes, progress)
     else:
         outputs = _outputs(snapshot, table, notes, progress)
+    notes += _far_out(table, snapshot.dataset)
     names, probabilities = prediction_names(encoder), None
     if encoder.classes:
         is_absent, probabilities = np.isnan(outputs[:, 0]), class_probabilities(encoder, outputs)
@@ -172,6 +176,24 @@ def _unlearned_labels(table: Dataset, snapshot: Snapshot) -> Iterator[str]:
                 yield _unseen_note(column, is_unlearned)
 
 
+def _far_out(table: Dataset, trained: Dataset) -> Iterator[str]:
+    """A note on numbers further from those trained on than these are from each other. Often the unit is another."""
+    columns, found = {column.name: column for column in table.columns}, []
+    for name, (low, high) in number_ranges(trained).items():
+        values = columns[name].values
+        if len(far := values[(values < 2 * low - high) | (values > 2 * high - low)]):
+            found.append(f"{far[0]:g} in {quoted(name)} (trained on {low:g} to {high:g})")
+    if found:
+        yield f"Some values lie far outside the table's, so their predictions are unsure: {listed(found, 3)}."
+
+
+def number_ranges(dataset: Dataset) -> dict[str, tuple[float, float]]:
+    """The lowest and highest value of each column of numbers that goes into the network. Pixels have no own range."""
+    given = () if dataset.image else dataset.targets if dataset.task == "time-series" else dataset.inputs
+    numbers = [each for each in given if each.kind == "number" and each.largest]
+    return {each.name: (float(np.nanmin(each.values)), float(np.nanmax(each.values))) for each in numbers}
+
+
 def _unseen_note(column: Column, is_unseen: NDArray[np.bool_]) -> str:
     labels = named(column.labels[int(index)] for index in np.unique(column.values[is_unseen]))
     return (
@@ -232,12 +254,12 @@ def _given_column(model: Column, values: Any, like: Dataset) -> Column:
     gaps = {"", *spelling.GAPS, *markers} - {*model.labels, *(options.get("keep") or [])}
     texts = texts.set(texts.is_in(list(gaps)), None)
     if model.has_labels:
-        found = labels.read_labels(texts, model.labels)
+        found = labels.read_labels(texts, model.labels, options.get("keep") or ())
         return replace(model, values=found.values, labels=found.labels)
     if model.kind == "date":
         read = dates.read_dates(texts, None, options.get("dates")).values
     else:
-        read = numbers.read_numbers(texts, ".").values
+        read = numbers.read_numbers(texts, ".", like=model).values
         if (doubtful := numbers.doubtful_row(texts, read)) is not None and "," in (text := texts[doubtful]):
             raise UserError(
                 f"{quoted(model.name)} is unclear: the comma of {quoted(text)} may mark decimals or thousands."

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.data.builtin import BUILTINS, builtin_dataset
+from engine.data.builtin import BUILTINS, builtin_dataset, redrawn
 from engine.data.dataset import Dataset
 from engine.data.reading import ImportOptions, read_table
 from engine.data.roles import retarget
@@ -34,9 +34,7 @@ class Opened:
         if self.session:
             self.session.change(changes or {}, preset)
             return self.session
-        if dataset.builtin and settings.differences(start).keys() & set(dataset.shaped_by):
-            dataset = builtin_dataset(dataset.builtin, settings)
-        return Session(dataset, settings)
+        return Session(redrawn(dataset, start, settings), settings)
 
 
 def open_source(name: str | Path, options: ImportOptions | None = None, progress: Progress = unwatched) -> Opened:

@@ -37,6 +37,12 @@ def builtin_dataset(key: str, settings: Settings | None = None) -> Dataset:
     return replace(dataset, name=entry.title, builtin=key, notes=(entry.about,))
 
 
+def redrawn(dataset: Dataset, old: Settings, new: Settings) -> Dataset:
+    """The rows that go with the new settings: the same ones, unless those settings generate others."""
+    is_reshaped = new.differences(old).keys() & set(dataset.shaped_by)
+    return builtin_dataset(dataset.builtin, new) if dataset.builtin and is_reshaped else dataset
+
+
 def _table(names: Sequence[str], columns: ArrayLike, task: Task, targets: int = 1) -> Dataset:
     first_target = len(names) - targets
     return Dataset(

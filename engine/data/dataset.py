@@ -30,6 +30,13 @@ class Column:
     role: Role
     values: Floats
     labels: tuple[str, ...] = ()
+    # What the numbers were written in, such as "kg". With "%", 50% is held as 0.5.
+    unit: str = ""
+
+    @property
+    def largest(self) -> float:
+        """The largest size of a value."""
+        return float(np.nanmax(np.abs(self.values), initial=0))
 
     @property
     def has_labels(self) -> bool:

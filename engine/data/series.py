@@ -12,12 +12,16 @@ from engine.errors import UserError
 from engine.settings import Settings
 
 
+def time_column(dataset: Dataset) -> Column | None:
+    return next((each for each in dataset.columns if each.kind == "date" and not np.isnan(each.values).any()), None)
+
+
 def time_order(dataset: Dataset) -> Indices:
     """Rows are taken as they stand, unless a complete column of dates puts them in another order."""
-    dates = next((c.values for c in dataset.columns if c.kind == "date" and not np.isnan(c.values).any()), None)
-    if dates is None:
-        return np.arange(dataset.rows)
-    rows = np.arange(dataset.rows)
+    rows, column = np.arange(dataset.rows), time_column(dataset)
+    if column is None:
+        return rows
+    dates = column.values
     # In a table with the newest row first, rows of one date run backwards too.
     rows = rows[::-1] if dates[0] > dates[-1] else rows
     return rows[dates[rows].argsort(kind="stable")]

@@ -7,7 +7,7 @@ from engine.data.encoding import Code, NumberCode
 from engine.data.reading import spelling
 from engine.data.series import lags
 from engine.export.tables import FORMULA
-from engine.prediction import prediction_names
+from engine.prediction import number_ranges, prediction_names
 from engine.training.snapshot import Snapshot
 
 
@@ -28,6 +28,8 @@ def _model(snapshot: Snapshot) -> dict[str, object]:
     targets = [code for code in encoder.targets for _ in code.names]
     return {
         "columns": [{"name": c.name, "kind": c.kind, "role": c.role} for c in dataset.columns],
+        "ranges": number_ranges(dataset),
+        "units": {c.name: c.unit for c in dataset.columns if c.unit},
         "inputs": [_code(code) for code in encoder.inputs],
         "features": list(encoder.features),
         "lags": lags(snapshot.settings) if dataset.task == "time-series" else [],
@@ -52,6 +54,9 @@ def _model(snapshot: Snapshot) -> dict[str, object]:
             ",": spelling.number_pattern(","),
             "currency": spelling.CURRENCY,
             "unit": spelling.UNIT,
+            "same_units": spelling.SAME_UNITS,
+            "accounting": spelling.ACCOUNTING,
+            "total": spelling.TOTAL,
             "comment": spelling.COMMENT,
             "formula": FORMULA,
         },

@@ -84,9 +84,8 @@ def forecast(series: Any, dates: Any = None) -> Any:
     times, past = np.arange(lags[0], len(series) + lags[-1]), np.asarray(series, float)[order]
     places = np.append(order, len(series) + np.arange(lags[-1]))
     values = np.full((len(places), 1), np.nan)
-    values[places[times]] = predict({code["column"]: past[times - lags[n]] for n, code in enumerate(MODEL["inputs"])})[
-        0
-    ]
+    windows = {code["column"]: past[times - lags[n]] for n, code in enumerate(MODEL["inputs"])}
+    values[places[times]] = predict(windows)[0]
     return values
 
 
@@ -147,8 +146,10 @@ def by_position(lines: list[list[str]], needed: list[str]) -> tuple[int, dict[st
 def body(
     lines: list[tuple[int, list[str]]], places: dict[str, int], width: int
 ) -> Iterator[tuple[int, dict[str, str]]]:
+    known = {label for code in MODEL["inputs"] for label in code.get("labels", ())}
     for number, cells in lines:
-        if len(cells) == 1 < width or is_comment(cells):
+        is_total = number == lines[-1][0] and re.match(MODEL["patterns"]["total"], next(filter(None, cells)))
+        if len(cells) == 1 < width or is_comment(cells) or (is_total and cells[0] not in known):
             warn(f"Skipped line {number}, which is not a row of the table.")
         elif any(cells[width:]):
             sys.exit(f"Line {number} has {len(cells)} cells, but the table has {width} columns.")
@@ -160,16 +161,38 @@ def is_comment(cells: list[str]) -> bool:
     return bool(re.match(MODEL["patterns"]["comment"], cells[0]))
 
 
-def read_numbers(cells: list[str], mark: str) -> Any:
-    """NaN where a cell is no number. Currency signs and units are left off, and percentages become fractions."""
-    patterns, values, is_percent = MODEL["patterns"], np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+def read_numbers(cells: list[str], mark: str) -> tuple[Any, Any]:
+    """The values, NaN where a cell is no number; and the unit or currency of each, if it has one."""
+    patterns, values, units = MODEL["patterns"], np.full(len(cells), np.nan), np.full(len(cells), "", object)
     currency = patterns["currency"]
-    number = re.compile(rf"([-(]?)(?:{currency})? ?({patterns[mark]}) ?({currency}|{patterns['unit']})?\)?")
+    number = re.compile(rf"([-(]?)({currency})? ?({patterns[mark]}) ?({currency}|{patterns['unit']})?\)?")
     for row, cell in enumerate(cells):
-        if match := number.fullmatch(unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")):
-            digits = re.sub(rf"[^-+0-9eE{mark}]", "", match[2]).replace(",", ".")
-            values[row], is_percent[row] = -float(digits) if match[1] else float(digits), match[3] == "%"
-    return values if (np.abs(values[~is_percent]) > 1).any() else np.where(is_percent, values / 100, values)
+        tidy = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+        for pattern, meant in patterns["accounting"]:
+            tidy = re.sub(pattern, meant, tidy)
+        if match := number.fullmatch(tidy):
+            digits, unit = re.sub(rf"[^-+0-9eE{mark}]", "", match[3]).replace(",", "."), match[2] or match[4] or ""
+            values[row], units[row] = (
+                -float(digits) if match[1] else float(digits),
+                patterns["same_units"].get(unit, unit),
+            )
+    return values, units
+
+
+def as_trained(name: str, values: Any, units: Any) -> Any:
+    """The numbers on the scale that the network was trained on."""
+    own, (low, high) = MODEL["units"].get(name, ""), MODEL["ranges"].get(name, (-np.inf, np.inf))
+    if len(found := {own, *units} - {""}) > 1:
+        sys.exit(f"{name!r} has values in {sorted(found - {own})}. Convert them to {own or 'the unit trained on'}.")
+    largest, is_percent = max(-low, high), units == "%"
+    if own == "%" and (np.abs(values[~is_percent]) > max(1, 2 * largest)).any():
+        values = values / 100
+    elif own == "%" or largest <= 1:
+        values = np.where(is_percent, values / 100, values)
+    values[np.isin(values, read_numbers(MODEL["file"]["markers"], MODEL["file"]["decimal"])[0])] = np.nan
+    if len(far := values[(values < 2 * low - high) | (values > 2 * high - low)]):
+        warn(f"In {name!r}, {far[0]:g} lies far outside the values trained on, {low:g} to {high:g}.")
+    return values
 
 
 def read_dates(cells: list[str], day_first: bool) -> Any:
@@ -194,20 +217,23 @@ def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
     kinds = {c["name"]: c["kind"] for c in MODEL["columns"] if c["name"] in rows[0][1]}
     gaps = {"", *usual["number_gaps"], *(marker.lower() for marker in usual["markers"])}
     first = [rows[0][1][name] for name in needed if kinds[name] == "number" and rows[0][1][name].lower() not in gaps]
-    if len(rows) > 1 and first and all(np.isnan(read_numbers(first, mark)).all() for mark in ".,"):
+    if len(rows) > 1 and first and all(np.isnan(read_numbers(first, mark)[0]).all() for mark in ".,"):
         warn(f"Skipped line {rows.pop(0)[0]}, which has words in place of all its numbers, like a row of units.")
     cells = {name: [row[name] for _, row in rows] for name in kinds}
     # A file may be saved in another way than the one trained on. The reading that explains more cells wins.
     marks = sorted(".,", key=lambda mark: mark != usual["decimal"])
     sample = [cell for name in needed if kinds[name] == "number" for cell in cells[name][: 1 + 20_000 // len(needed)]]
-    mark = min(marks, key=lambda mark: np.isnan(read_numbers(sample, mark)).sum())
+    mark = min(marks, key=lambda mark: np.isnan(read_numbers(sample, mark)[0]).sum())
     columns: dict[str, Any] = {}
+    units = {}
     for name, kind in kinds.items():
         if kind == "date" and (name in needed or MODEL["lags"]):
             readings = [read_dates(cells[name], order) for order in (usual["day_first"], not usual["day_first"])]
             columns[name] = min(readings, key=lambda days: np.isnan(days).sum())
+        elif name in needed and kind == "number":
+            columns[name], units[name] = read_numbers(cells[name], mark)
         elif name in needed:
-            columns[name] = read_numbers(cells[name], mark) if kind == "number" else np.array(cells[name], object)
+            columns[name] = np.array(cells[name], object)
     numeric = [name for name in columns if kinds[name] in ("number", "date")]
     strays = {name: np.isnan(columns[name]) & [cell.lower() not in gaps for cell in cells[name]] for name in numeric}
     for name in numeric:
@@ -217,8 +243,7 @@ def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
             if kinds[name] == "date" or strays[name].mean() > 0.5:
                 sys.exit(problem)
             warn(f"{problem} Such cells count as gaps; there are {strays[name].sum()}.")
-        columns[name][np.isin(columns[name], read_numbers(usual["markers"], usual["decimal"]))] = np.nan
-    return columns
+    return columns | {name: as_trained(name, columns[name], units[name]) for name in units}
 
 
 def name_key(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.data.builtin import redrawn
 from engine.data.dataset import Dataset
 from engine.data.prepared import Prepared, prepare
 from engine.errors import UserError
@@ -55,6 +56,7 @@ def _read_shelf(archive: Archive, dataset: Dataset, data: Prepared, settings: Se
     for fields in archive.manifest.parts("earlier_runs"):
         key, own = fields.whole("number", 1, 2**30), read_run_settings(fields, dataset)
         fields.check(key not in runs, "number")
+        dataset = redrawn(dataset, settings, own)
         data, settings = data if data.still_suits(settings, own) else prepare(dataset, own), own
         timeline, position = read_run(fields, f"earlier_runs/{key}", archive, data, own)
         runs[key] = KeptRun(key, fields.get("name", str), timeline, position, fields.get("is_named", bool))

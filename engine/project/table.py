@@ -32,7 +32,9 @@ def write_table(dataset: Dataset, arrays: dict[str, Stored]) -> dict[str, object
         "name": dataset.name,
         "task": dataset.task,
         "rows": dataset.rows,
-        "columns": [{"name": c.name, "kind": c.kind, "role": c.role, "labels": len(c.labels)} for c in columns],
+        "columns": [
+            {"name": c.name, "kind": c.kind, "role": c.role, "labels": len(c.labels), "unit": c.unit} for c in columns
+        ],
         "label_bytes": len(text),
         "has_lines": dataset.lines is not None,
         "notes": dataset.notes,
@@ -51,7 +53,14 @@ def read_table(fields: Fields, archive: Archive) -> Dataset:
     values = archive.array("table/values.npy", (len(described), rows), "<f8")
     labels = _read_labels(fields, [each.whole("labels") for each in described], archive)
     columns = tuple(
-        Column(each.get("name", str), each.choice("kind", _KINDS), each.choice("role", _ROLES), own, names)
+        Column(
+            each.get("name", str),
+            each.choice("kind", _KINDS),
+            each.choice("role", _ROLES),
+            own,
+            names,
+            each.get("unit", str),
+        )
         for each, own, names in zip(described, values, labels, strict=True)
     )
     lines = archive.array("table/lines.npy", (rows,), "<i8").astype(np.intp) if fields.get("has_lines", bool) else None

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.data.builtin import BUILTINS, builtin_dataset
+from engine.data.builtin import BUILTINS, redrawn
 from engine.data.dataset import Dataset
 from engine.data.prepared import Prepared, prepare
 from engine.errors import UserError
@@ -44,14 +44,14 @@ class Session(Player):
         if weights is None and dataset.builtin and (published := BUILTINS[dataset.builtin].weights):
             own = default_settings(dataset)
             weights = None if settings.differences(own).keys() & {*DRAWS_WEIGHTS, "hidden", "features"} else published
-        self.dataset, self.shelf = dataset, Shelf()
-        self._take_up(Run(data, new_timeline(data, settings, weights)))
+        self.shelf = Shelf()
+        self._take_up(dataset, Run(data, new_timeline(data, settings, weights)))
 
     @classmethod
     def resuming(cls, dataset: Dataset, run: Run, shelf: Shelf) -> "Session":
         session = object.__new__(cls)
-        session.dataset, session.shelf = dataset, shelf
-        session._take_up(run)
+        session.shelf = shelf
+        session._take_up(dataset, run)
         return session
 
     def change(self, changes: Mapping[str, object], preset: str | None = None) -> None:
@@ -70,42 +70,36 @@ class Session(Player):
         """Begin a new run, by default with the same settings and initial weights. The old run is set aside."""
         settings = settings or self.settings
         changed = settings.differences(self.settings).keys()
-        dataset = self.dataset
-        if dataset.builtin and changed & set(dataset.shaped_by):
-            dataset = builtin_dataset(dataset.builtin, settings)
-        data = self._prepared(dataset, settings)
+        dataset, data = self._rows_for(settings)
         if weights is None and not changed & DRAWS_WEIGHTS and data.sizes(settings) == self.run.network.sizes:
             weights = self.run.starting_weights()
         run = Run(data, new_timeline(data, settings, weights))
         loses_weights = not np.array_equal(run.timeline.initial, self.run.timeline.initial)
         was_playing = self.goal is not None and not self.is_hurrying and bool(changed)
-        if dataset is self.dataset:
-            self.shelf.keep(self.run, is_handmade=bool(self._undo) and loses_weights)
-        else:
-            self.dataset, self.shelf = dataset, Shelf()
-        self._take_up(run)
+        self.shelf.keep(self.run, is_handmade=bool(self._undo) and loses_weights)
+        self._take_up(dataset, run)
         if was_playing:
             self.play()
 
     def repeat(self, settings: Settings) -> None:
         """Make, at full speed, the very run that these settings give from a fresh start."""
-        data = self._prepared(self.dataset, settings)
+        dataset, data = self._rows_for(settings)
         run = Run(data, new_timeline(data, settings))
         self.shelf.keep(self.run)
-        self._take_up(run)
+        self._take_up(dataset, run)
         self.play()
         self.is_hurrying = True
 
     def restore(self, key: int) -> None:
         """Take up a run that was set aside, and set the present one aside in its place."""
         if kept := self.shelf.find(key):
-            data = self._prepared(self.dataset, kept.timeline.settings)
+            dataset, data = self._rows_for(kept.timeline.settings)
             run = Run(data, kept.timeline.copy(data.count("training")))
             run.seek(kept.position)
             if not kept.is_named:
                 self.shelf.remove(key)
             self.shelf.keep(self.run)
-            self._take_up(run)
+            self._take_up(dataset, run)
 
     def edit_weight(self, index: int, value: float) -> None:
         """Set one weight, by its place in the flat array."""
@@ -149,15 +143,17 @@ class Session(Player):
             run_key=self._run_key,
         )
 
-    def _take_up(self, run: Run) -> None:
+    def _take_up(self, dataset: Dataset, run: Run) -> None:
+        self.dataset = dataset
         self.run, self._results, self._run_key = run, ResultsCache(run), next(_run_keys)
         self._undo: list[tuple[int, float]] = []
         self._redo: list[tuple[int, float]] = []
         self._rest()
 
-    def _prepared(self, dataset: Dataset, settings: Settings) -> Prepared:
+    def _rows_for(self, settings: Settings) -> tuple[Dataset, Prepared]:
+        dataset = redrawn(self.dataset, self.settings, settings)
         is_same = dataset is self.dataset and self.run.data.still_suits(self.settings, settings)
-        return self.run.data if is_same else prepare(dataset, settings)
+        return dataset, self.run.data if is_same else prepare(dataset, settings)
 
     def _set_stopping(self, changes: Mapping[str, Any]) -> None:
         was_at_result, was_playing = self._is_at_result(), self.goal is not None

@@ -55,6 +55,11 @@ class ImportDialog(QDialog):
     def busy(self) -> bool:
         return self._background.busy
 
+    @property
+    def options(self) -> ImportOptions:
+        """The user's own choices, without what was proposed."""
+        return self._options
+
     def _build(self) -> None:
         title, self.summary, self.problem = _label("strong"), _label("muted"), _label("problem")
         title.setText(self._source.name)

@@ -1,7 +1,8 @@
 """The line at the foot of the window: what happened, what is wrong, and what can be done about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from engine.training.divergence import divergence_message, smaller_rate
 from engine.training.snapshot import Snapshot
 from mlpviz.background import Background
+from mlpviz.dialogs.notes import show_message
 from mlpviz.views.view import View
 from mlpviz.widgets import button, label, menu_text, progress_bar, restyle
 
@@ -31,7 +33,8 @@ def state_in_words(snapshot: Snapshot) -> str:
         is_past = stop is not None and snapshot.epoch >= stop.epoch
         return "Training on past the stop." if is_past else "Training. Space pauses."
     if stop and snapshot.epoch <= stop.epoch and (snapshot.shows_result or not snapshot.step):
-        return f"{stop.message} Showing the weights of epoch {snapshot.epoch:,}."
+        are_earlier = any(event.settings and event.position > snapshot.position for event in snapshot.events)
+        return f"{stop.message} Showing the weights{' and settings' * are_earlier} of epoch {snapshot.epoch:,}."
     if snapshot.step:
         return "Stepping. → goes on and ← goes back; Space plays from here."
     if stop:
@@ -94,6 +97,8 @@ class StatusBar(View):
 
     def say(self, notice: Notice) -> None:
         """It stays until the user's next command."""
+        if len(notice.text) > LONGEST and not notice.offer:
+            notice = replace(notice, offer=("Read it all", partial(show_message, self, "mlpviz", [notice.text])))
         self.notice = notice
         self._show(notice)
 

@@ -111,6 +111,7 @@ def _dataset() -> Iterator[Action]:
         group = entry.group
     yield Action("draw", menu, "|&New draw", _next("draw"), "Ctrl+D", enabled=lambda s: "draw" in s.dataset.shaped_by)
     yield Action("target", menu, "Choose the &target…", lambda w: w.opening.ask_for_target(), "Ctrl+T")
+    yield Action("import again", menu, "Columns and &import options…", lambda w: w.opening.import_again())
 
 
 def _train() -> Iterator[Action]:

@@ -23,11 +23,22 @@ class FileDialogs:
     def ask_to_save(self, title: str, name: str, forms: Mapping[str, str], chosen: Callable[[Path], object]) -> None:
         """`forms` gives a description for each suffix. A name typed without one gets that of the chosen form."""
         suffixes = {f"{about} (*{suffix})": suffix for suffix, about in forms.items()}
-        dialog = self._dialog(title, list(suffixes), chosen)
+
+        def complete(path: Path) -> None:
+            # To the dialog, a name such as "rate 0.2" has a suffix already.
+            whole = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), next(iter(forms))))
+            if path.suffix.lower() in forms:
+                chosen(path)
+            elif whole.exists():
+                self.ask_to_save(title, path.name, forms, chosen)
+            else:
+                chosen(whole)
+
+        dialog = self._dialog(title, list(suffixes), complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(forms)))
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
-        dialog.selectFile(re.sub(r"[^\w -]", "_", name)[:80] + next(iter(forms)))
+        dialog.selectFile(re.sub(r"[^\w .-]", "_", name)[:80] + next(iter(forms)))
         dialog.open()
 
     def _dialog(self, title: str, kinds: list[str], chosen: Callable[[Path], object]) -> QFileDialog:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.data.builtin import BUILTINS, builtin_dataset
 from engine.data.dataset import Dataset, Task
-from engine.data.reading import Pasted, Source
+from engine.data.reading import ImportOptions, Pasted, Source
+from engine.data.reading.options import PROPOSED
 from engine.data.roles import retarget
 from engine.progress import Progress
 from engine.project import read_project
@@ -72,15 +73,24 @@ class Opening(QObject):
         else:
             self._status.complain("The clipboard holds no cells. Copy them from a spreadsheet first.")
 
-    def import_table(self, source: Source) -> None:
+    def import_table(self, source: Source, options: ImportOptions = PROPOSED) -> None:
         from mlpviz.dialogs.import_dialog import ImportDialog
 
-        # Pasted cells exist nowhere else, so they count as unsaved from the start.
-        work = Work(source, changes=int(isinstance(source, Pasted)))
-        dialog = ImportDialog(source, self._window)
+        def start(dataset: Dataset) -> None:
+            # Pasted cells exist nowhere else, so they count as unsaved from the start.
+            work = Work(source, options=dialog.options, changes=int(isinstance(source, Pasted)))
+            self._start(lambda _: Session(dataset), work, "Preparing the table…")
+
+        dialog = ImportDialog(source, self._window, options)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.imported.connect(lambda dataset: self._start(lambda _: Session(dataset), work, "Preparing the table…"))
+        dialog.imported.connect(start)
         dialog.open()
+
+    def import_again(self) -> None:
+        if (work := self._desk.work).source:
+            self.import_table(work.source, work.options)
+        else:
+            self._status.complain("This data was not imported here. Open its file to choose how the columns are read.")
 
     @Slot(str)
     def open_builtin(self, key: str) -> None:
@@ -125,8 +135,9 @@ class Opening(QObject):
 
     @Slot(object)
     def take_drawing(self, dataset: Dataset) -> None:
-        """Each stroke makes a new table. Only the first leaves the earlier work behind."""
-        if self._controller.snapshot.dataset.name == dataset.name:
+        """Each stroke makes a new table. Work that is more than the drawing is left behind whole."""
+        snapshot = self._controller.snapshot
+        if snapshot.dataset.name == dataset.name and not (snapshot.kept_runs or self._desk.work.path):
             self._controller.replace(lambda session: start_again_on(session, dataset))
         else:
             self._controller.ask(
@@ -137,7 +148,9 @@ class Opening(QObject):
         def start(_: Progress) -> Session:
             return Session(replace(retarget(dataset, targets, task), builtin=None, shaped_by=()))
 
-        self._start(start, Work(self._desk.work.source, changes=1), "Preparing the table…")
+        self._start(
+            start, Work(self._desk.work.source, options=self._desk.work.options, changes=1), "Preparing the table…"
+        )
 
     def _start(self, make: Callable[[Progress], Session], work: Work, doing: str = "", note: str = "") -> None:
         def take_up(session: Session) -> None:

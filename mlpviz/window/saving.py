@@ -1,5 +1,6 @@
 """Taking work out: the project, exports, pictures and predictions."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -57,9 +58,6 @@ class Saving(QObject):
         self._ask("Save the project", "", {PROJECT_SUFFIX: "mlpviz project"}, self.save_project)
 
     def save_project(self, path: Path) -> None:
-        if path.suffix.lower() != PROJECT_SUFFIX:
-            self._status.complain(f"A project's name should end in {PROJECT_SUFFIX}, or it would not open as one.")
-            return
         work = self._desk.work
 
         def write(project: Project) -> None:
@@ -114,6 +112,8 @@ class Saving(QObject):
         def ask_where(predictions: Predictions) -> None:
             def write(path: Path, progress: Progress) -> None:
                 with write_atomically(path) as file:
+                    # Without this mark, Excel garbles every letter outside English.
+                    file.write(BOM_UTF8)
                     predictions.write_csv(file, progress)
 
             notes = " ".join((*_cautions(snapshot), *predictions.notes))

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
-from engine.data.reading import Source
+from engine.data.reading import ImportOptions, Source
+from engine.data.reading.options import PROPOSED
 from engine.project import Project, capture
 from engine.training.session import Session
 from engine.training.snapshot import Snapshot
@@ -22,6 +23,8 @@ class Work:
     # The table that it was read from, and the project that it is saved in.
     source: Source | None = None
     path: Path | None = None
+    # What the user chose in the import dialog.
+    options: ImportOptions = PROPOSED
     # Counts of changes: all so far, those that are saved, and those that recovery holds.
     changes: int = 0
     saved: int = 0

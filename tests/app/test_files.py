@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import mlpviz
+from engine.data.reading import ImportOptions
 from mlpviz.dialogs.import_dialog import ImportDialog
 from mlpviz.dialogs.target_dialog import TargetDialog
 from mlpviz.window.main_window import MainWindow
@@ -206,3 +207,16 @@ def test_python_opens_the_window_on_a_result_or_on_its_own_matrices(qapp, kind):
     QTimer.singleShot(0, look)
     mlpviz.show(what)
     assert (seen[0] == result.network.flat).all()
+
+
+def test_a_name_with_a_point_in_it_still_gets_its_suffix(qtbot, window, tmp_path):
+    press(qtbot, window, "Ctrl+S")
+    name_file(qtbot, window, tmp_path / "rate 0.2")
+    assert [path.name for path in tmp_path.iterdir()] == ["rate 0.2.mlpviz"]
+
+
+def test_the_columns_can_be_chosen_again_after_importing(qtbot, window, table):
+    window.opening.import_table(table, ImportOptions(roles={"light": "ignore"}))
+    assert accept_import(qtbot, window).data.encoder.input_names == (ODD,)
+    from_menu(qtbot, window, "import again")
+    assert open_dialog(qtbot, window, ImportDialog).options.roles == {"light": "ignore"}

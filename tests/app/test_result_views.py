@@ -397,3 +397,12 @@ def test_opening_another_dataset_ends_the_drawing(drawing, panel):
     panel.show_snapshot(begun("circle").snapshot())
     assert view.drawing.sketch is None
     assert not view.drawing.switch.isChecked()
+
+
+def test_a_stroke_and_a_clearing_can_be_undone(drawing, qtbot):
+    view, drawn = drawing
+    qtbot.mouseClick(view, LEFT, pos=view.frame.box.center().toPoint())
+    qtbot.mouseClick(view.drawing.clear, LEFT)
+    for _ in range(2):
+        qtbot.keySequence(view, "Ctrl+Z")
+    assert (drawn[0].rows, drawn[-1].rows) == (41, 40)

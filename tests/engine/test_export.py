@@ -15,7 +15,7 @@ from engine.data.series import windows
 from engine.errors import UserError
 from engine.export import export_model
 from engine.prediction import predict
-from engine.project import capture, write_project
+from engine.project import capture, read_project, write_project
 from engine.sources import Opened
 from mlpviz.cli import main
 
@@ -174,3 +174,55 @@ def test_without_onnx_the_message_says_what_to_install(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="pip install onnx"):
         export_model(trained(save(tmp_path / "rows.csv", PLAIN)).snapshot(), tmp_path / "model.onnx")
     assert [each.name for each in tmp_path.iterdir()] == ["rows.csv"]
+
+
+def measured(unit, scale=1):
+    return [["x", "y"], *([f"{(n * 7 % 19 + 1) * scale:g}{unit}", "ab"[n % 2]] for n in range(20))]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "meant"),
+    [
+        (measured("%"), ["12%", "0.05"], [0.12, 0.05]),
+        (measured("%"), ["12%", "5"], [0.12, 0.05]),
+        (measured("%"), ["12", "5"], [0.12, 0.05]),
+        (measured(""), ["12%", "5%"], [12, 5]),
+        (measured("", 0.01), ["12%", "5%"], [0.12, 0.05]),
+        (measured(" yrs"), ["12 years", "5"], [12, 5]),
+        (measured(" USD"), ["$ (4.00)", "$ -"], [-4, 0]),
+    ],
+)
+def test_new_rows_are_put_on_the_scale_that_was_trained_on(tmp_path, capsys, old, new, meant):
+    write_project(capture(trained(save(tmp_path / "old.csv", old))), tmp_path / "work.mlpviz")
+    shot = read_project(tmp_path / "work.mlpviz").snapshot()
+    path = save(tmp_path / "new.csv", [["x", "y"], *([cell, "a"] for cell in new)])
+    assert predict(shot, path).columns[0].values.tolist() == meant
+    check_script(shot, path, capsys)
+
+
+def test_another_unit_is_refused_and_a_far_out_number_is_pointed_out(tmp_path, capsys):
+    shot = trained(save(tmp_path / "old.csv", measured(" kg"))).snapshot()
+    grams = save(tmp_path / "grams.csv", measured(" g", 1000))
+    with pytest.raises(UserError, match="in “g”, but the network was trained on “kg”"):
+        predict(shot, grams)
+    with pytest.raises(SystemExit, match="Convert them to kg"):
+        run_script(shot, grams, capsys)
+    assert "5000 in “x” (trained on 1 to 19)" in predict(shot, {"x": [5000, 3]}).notes[0]
+    assert predict(shot, {"x": [25]}).notes == ()
+
+
+def test_the_script_skips_a_row_of_totals(tmp_path, capsys):
+    rows = [row[::-1] for row in measured(".5")]
+    check_script(
+        trained(path := save(tmp_path / "rows.csv", [*rows, ["Total", "200"]]), target=("y",)).snapshot(), path, capsys
+    )
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".py", ".mat", ".npz"])
+def test_the_command_replaces_an_earlier_export_but_not_the_users_own_file(tmp_path, capsys, suffix):
+    own, project = save(tmp_path / f"own{suffix}", PLAIN), str(tmp_path / "work.mlpviz")
+    write_project(capture(trained(own)), project)
+    before, out = own.read_bytes(), tmp_path / f"out{suffix}"
+    assert [main(["export", project, str(path)]) for path in (out, out, own)] == [0, 0, 1]
+    assert "not an earlier export" in capsys.readouterr().err
+    assert own.read_bytes() == before

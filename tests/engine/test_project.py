@@ -204,3 +204,13 @@ def test_saving_keeps_a_link_and_a_private_mode(tmp_path):
     with write_atomically(link) as file:
         file.write(b"new")
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"new", 0o600)
+
+
+def test_a_run_on_another_draw_is_kept_saved_and_restored_with_its_own_rows(tmp_path):
+    session = open_source("moons").start(SMALL)
+    session.finish()
+    first = state_of(session)[0]
+    session.change({"noise": 0.4, "size": 70, "draw": 3})
+    session = reopened(session, tmp_path)
+    session.restore(session.shelf.runs[0].key)
+    assert (session.dataset.rows, state_of(session)[0]) == (40, first)

@@ -24,7 +24,8 @@ def read_table(source: Source, options: ImportOptions = PROPOSED, progress: Prog
     """A table that can be trained on, or a UserError that says why not."""
     preview = preview_table(source, options, progress)
     if preview.problem or preview.dataset is None:
-        raise UserError(preview.problem)
+        notes = preview.dataset.notes if preview.dataset else ()
+        raise UserError("\n- ".join((preview.problem, *notes)))
     return preview.dataset
 
 

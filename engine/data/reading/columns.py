@@ -71,8 +71,9 @@ class ColumnReader:
             notes.insert(0, f"Read as gaps: {listed(markers)}.")
         return notes
 
-    def read(self, name: str, cells: pl.Series, kind: Kind | None = None, known: Sequence[str] = ()) -> Column:
-        """The column as an input of this kind, or of the kind that it seems to be."""
+    def read(self, name: str, cells: pl.Series, kind: Kind | None = None, like: Column | None = None) -> Column:
+        """The column as an input of this kind, or of the kind that it seems to be. `like` is what was trained on."""
+        known = like.labels if like else ()
         if cells.dtype == pl.String and self._markers:
             cells = self._without(cells, set(self._markers) - set(known))
         looks = _looks(cells) if kind is None else kind
@@ -84,8 +85,8 @@ class ColumnReader:
                 return column
         if looks == "date" and (dates := self._dates(name, cells, forced=kind is not None)) is not None:
             return Column(name, "date", "input", dates)
-        if looks == "number" and (values := self._numbers(name, cells, forced=kind is not None)) is not None:
-            return Column(name, "number", "input", values)
+        if looks == "number" and (amounts := self._numbers(name, cells, kind is not None, like)):
+            return amounts
         if cells.dtype != pl.String:
             cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return self._words(name, cells, kind, known)
@@ -107,19 +108,20 @@ class ColumnReader:
     def _count_gaps(self, markers: pl.Series) -> None:
         self._gaps.update(dict(markers.cast(pl.String).alias("marker").value_counts().sort("marker").rows()))
 
-    def _numbers(self, name: str, cells: pl.Series, forced: bool) -> Floats | None:
-        numbers = read_numbers(cells, self._decimal, fixed=self._options.decimal is not None)
+    def _numbers(self, name: str, cells: pl.Series, forced: bool, like: Column | None) -> Column | None:
+        numbers = read_numbers(cells, self._decimal, self._options.decimal is not None, like)
         values = self._accept(name, cells, numbers.values, "number", forced)
+        if values is not None or len(numbers.units) > 1:
+            self._notes += [f"In {quoted(name)}, {remark}." for remark in numbers.remarks]
         if values is None:
             return None
-        self._notes += [f"In {quoted(name)}, {remark}." for remark in numbers.remarks]
         if not self._evident and cells.dtype == pl.String:
             self._doubt_decimal(name, cells, values)
         for marker in self._marker_values:
             if count := np.count_nonzero(values == marker):
                 self._gaps[number_text(marker)] += int(count)
                 values = np.where(values == marker, np.nan, values)
-        return values
+        return Column(name, "number", "input", values, unit=numbers.units[0] if len(numbers.units) == 1 else "")
 
     def _doubt_decimal(self, name: str, cells: pl.Series, values: Floats) -> None:
         row = doubtful_row(cells, values)
@@ -176,12 +178,12 @@ class ColumnReader:
         if kind == "text" or (kind is None and _is_free_text(count, cells.count())):
             text = read_text(cells)
             return Column(name, "text", "input", text.values, text.labels)
-        found = read_labels(cells, known)
+        found = read_labels(cells, known, self._kept)
         if found.merged:
             pairs = [f"{quoted(spelling)} as {quoted(label)}" for spelling, label in found.merged]
             self._notes.append(
                 f"In {quoted(name)}, {counted(found.merged_cells, 'cell')} spelled a label in another way: "
-                f"read {listed(pairs)}."
+                f"read {listed(pairs)}. If they are different labels, keep one of them as written."
             )
         return Column(name, "category", "input", found.values, found.labels)
 

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data.dataset import Column, Dataset, number_text
 from engine.data.reading.proposal import present, reason_to_ignore
 from engine.data.reading.wording import counted, listed, named, on_lines, quoted
+from engine.data.series import time_column, time_order
 
 _SAMPLE_ROWS = 2_000
 _FEWEST_ROWS_TO_JUDGE = 20
@@ -16,6 +17,7 @@ _FEWEST_ROWS_TO_JUDGE = 20
 
 def findings(dataset: Dataset) -> list[str]:
     notes = [*_ignored(dataset), *_missing_targets(dataset), *filled_gaps(dataset), *_rare_classes(dataset)]
+    notes += _timing(dataset) if dataset.task == "time-series" else ()
     return notes if dataset.image else [*notes, *_giveaways(dataset), *_far_out_values(dataset)]
 
 
@@ -49,6 +51,24 @@ def _rare_classes(dataset: Dataset) -> Iterator[str]:
         if single := [target.labels[code] for code in np.flatnonzero(counts == 1)]:
             classes = counted(len(single), "class has", "classes have")
             yield f"{classes} only one row, too few to both learn and test: {named(single)}."
+
+
+def _timing(dataset: Dataset) -> Iterator[str]:
+    """A window counts rows, so it takes the steps between them to be equal."""
+    if (dates := time_column(dataset)) is None or dataset.rows < 3:
+        return
+    order = time_order(dataset)
+    steps = np.diff(dates.values[order])
+    if (np.diff(order) < 0).any():
+        yield f"The rows will be taken in the order of {quoted(dates.name)}, earliest first."
+    if len(again := order[1:][steps == 0]):
+        rows = counted(len(again), "row repeats", "rows repeat")
+        yield f"{rows} a date, such as {dates.cell(again[0])}. Each row counts as one step."
+    if steps.any() and len(before := order[:-1][steps > 1.5 * np.median(steps[steps > 0])]):
+        yield (
+            f"Dates are missing in {counted(len(before), 'place')}, such as after {dates.cell(before[0])}. "
+            "The rows on either side count as one step apart."
+        )
 
 
 def _giveaways(dataset: Dataset) -> Iterator[str]:
@@ -86,7 +106,7 @@ def _far_out_values(dataset: Dataset) -> Iterator[str]:
     for column in dataset.columns:
         if column.kind == "number" and column.role != "ignore" and len(values := present(column)):
             for extreme in {float(values.min()), float(values.max())}:
-                if (count := int(np.count_nonzero(values == extreme))) >= 2 and _is_marker_like(extreme):
+                if _is_marker_like(extreme, count := int(np.count_nonzero(values == extreme))):
                     repeated[extreme][column.name] = count
                     if _stands_apart(extreme, values[values != extreme][:100_000]):
                         far_out.add((extreme, column.name))
@@ -94,13 +114,13 @@ def _far_out_values(dataset: Dataset) -> Iterator[str]:
         # A negative marker that is plain in one column is the same marker in the others.
         counts = {name: count for name, count in repeated[value].items() if value < 0 or (value, name) in far_out}
         yield (
-            f"{number_text(value)} comes {sum(counts.values()):,} times in {named(counts, 3)}, far from the other "
-            "values. If it stands for a gap, add it to the gap markers."
+            f"{number_text(value)} comes {counted(sum(counts.values()), 'time')} in {named(counts, 3)}, far from the "
+            "other values. If it stands for a gap, add it to the gap markers."
         )
 
 
-def _is_marker_like(value: float) -> bool:
-    return value.is_integer() or number_text(value).strip("-9.") == ""
+def _is_marker_like(value: float, count: int) -> bool:
+    return number_text(value).strip("-9.") == "" or (count > 1 and value.is_integer())
 
 
 def _stands_apart(extreme: float, others: Floats) -> bool:

@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.data.reading.spelling import is_gap, is_unit, is_value, name_key
+from engine.data.reading.spelling import TOTAL, is_gap, is_unit, is_value, name_key
 
 Row = tuple[str | None, ...]
 
-TOTAL = r"(?i)^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|小计)\s*:?$"
 _SUMMARY = re.compile(TOTAL + r"|^(?:mean|average|avg|median|std|平均值?)\s*:?$")
 # Among names, Max may be somebody.
 _SUMMARY_OF_NUMBERS = re.compile(r"(?i)(?:min|max|minimum|maximum|count|sd|n)\s*:?")

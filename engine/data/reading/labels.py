@@ -1,6 +1,6 @@
 """Turns words into label numbers. Spellings that differ only in spaces, letter case or Unicode form are one label."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,19 +18,24 @@ class Labels(NamedTuple):
     merged_cells: int = 0
 
 
-def read_labels(cells: pl.Series, known: Sequence[str] = ()) -> Labels:
-    """The `known` labels keep their numbers and spelling. Others follow in order, each in its commonest spelling."""
+def read_labels(cells: pl.Series, known: Sequence[str] = (), kept: Collection[str] = ()) -> Labels:
+    """The `known` labels keep their numbers and spelling. Others follow in order, each in its commonest spelling.
+
+    Spellings like one that is `kept` stay apart, as the genotypes AA, Aa and aa must.
+    """
     spellings = cells.drop_nulls().alias("spelling").value_counts(name="count")
     spellings = spellings.sort(["count", "spelling"], descending=[True, False])
     spellings = spellings.with_columns(key=_keys(spellings["spelling"]))
     given = pl.Series("spelling", known, pl.String)
     old = given.to_frame().with_columns(key=_keys(given))
-    new = spellings.select("spelling", "key").unique("key", keep="first").join(old, on="key", how="anti")
-    new = new.sort(pl.col("key").cast(pl.Float64, strict=False), "key", nulls_last=True)
+    is_apart = pl.col("key").is_in(_keys(pl.Series("kept", list(kept), pl.String)).to_list())
+    is_first = pl.col("key").is_first_distinct() & ~pl.col("key").is_in(old["key"].to_list())
+    new = spellings.select("spelling", "key").filter(is_first | (is_apart & ~pl.col("spelling").is_in(list(known))))
+    new = new.sort(pl.col("key").cast(pl.Float64, strict=False), "key", "spelling", nulls_last=True)
     table = pl.concat([old, new]).with_row_index("code")
     by_key = table.unique("key", keep="first").select("key", "code")
     spellings = spellings.join(by_key, on="key", maintain_order="left")
-    # Two known labels may share a key, and then each keeps its own spelling.
+    # Two labels may share a key, and then each keeps its own spelling.
     exact = pl.col("spelling").replace_strict(table["spelling"], table["code"], default=pl.col("code"))
     spellings = spellings.with_columns(code=exact)
     spellings = spellings.with_columns(label=table["spelling"].gather(spellings["code"]))

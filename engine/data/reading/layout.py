@@ -8,9 +8,10 @@ import polars as pl
 
 from engine.arrays import Indices
 from engine.data.reading.cells import Cells, spread
-from engine.data.reading.heading import TOTAL, Bulk, Row, find_header
+from engine.data.reading.heading import Bulk, Row, find_header
 from engine.data.reading.options import ALIGNED, SPACES, choice_name
-from engine.data.reading.spelling import COMMENT, is_unit, is_value
+from engine.data.reading.spelling import COMMENT, TOTAL, is_unit, is_value
+from engine.data.reading.totals import group_totals
 from engine.data.reading.wording import counted, on_lines, quoted
 from engine.errors import UserError
 
@@ -137,6 +138,9 @@ class _Rows:
         totals = self._where(first.str.contains(TOTAL))
         if not numeric:
             totals &= (self.filled[self.kept] < bulk.usual_fill) | self._where(first.str.contains("(?i)^sub|小计"))
+        for column, is_numeric in zip(self.cells.frame, bulk.numeric, strict=True):
+            if not is_numeric:
+                totals |= group_totals(column)[self.kept]
         self.drop(self.kept[totals], "row", " of totals")
         if bulk.usual_fill > 1:
             lone = (self.filled[self.kept] == 1) & self._where(first.is_not_null())

@@ -34,7 +34,7 @@ def read_like(source: Source, like: Dataset, options: ImportOptions, progress: P
         progress(0.5 + done / len(shown) / 2)
         series, model = cells.frame.to_series(number), matches.get(number)
         if model and (model.role != "ignore" or model.kind == "date"):
-            column = replace(reader.read(model.name, series, model.kind, model.labels), role=model.role)
+            column = replace(reader.read(model.name, series, model.kind, model), role=model.role)
             notes += _unseen(column, model)
         else:
             column = replace(reader.read_aside(names[number], series), role="ignore")

@@ -1,28 +1,23 @@
 """Reads numbers as people write them: either decimal mark, grouped thousands, currency signs, units, per cent."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from engine.arrays import Floats
+from engine.data.dataset import Column, number_text
 from engine.data.reading.cells import spread
-from engine.data.reading.spelling import CURRENCY, UNIT, number_pattern
-from engine.data.reading.wording import named, quoted
+from engine.data.reading.spelling import ACCOUNTING, CURRENCY, UNIT, number_pattern
+from engine.data.reading.units import Numbers, without_units
+from engine.data.reading.wording import quoted
 
 _OTHER_MARK = {".": ",", ",": "."}
 _DRESS = (
     rf"^(?P<sign>[-+(]?)(?P<before>{CURRENCY})? ?(?P<digits>[-+]?[0-9.,][0-9.,'’ eE+-]*?)"
     rf" ?(?P<after>{CURRENCY}|{UNIT})?(?P<close>\)?)$"
 )
-
-
-class Numbers(NamedTuple):
-    # NaN where a cell is not a number.
-    values: Floats
-    # What was done to the cells, each to follow "In the column, ".
-    remarks: tuple[str, ...] = ()
 
 
 def evident_decimal(frame: pl.DataFrame) -> str | None:
@@ -37,13 +32,13 @@ def evident_decimal(frame: pl.DataFrame) -> str | None:
     return None if points == commas else "." if points > commas else ","
 
 
-def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False) -> Numbers:
+def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False, like: Column | None = None) -> Numbers:
     """Unless `decimal` is `fixed`, it gives way where a cell can only be read with the other mark."""
     if cells.dtype != pl.String:
-        return Numbers(cells.to_numpy())
+        return without_units(cells.to_numpy(), None, like)
     plain = _plain(cells, decimal)
     if plain is not None:
-        return Numbers(plain.to_numpy())
+        return without_units(plain.to_numpy(), None, like)
     parts = _undressed(cells)
     first, second = (_with_mark(parts["digits"], mark) for mark in (decimal, _OTHER_MARK[decimal]))
     only_first, only_second = ~np.isnan(first) & np.isnan(second), np.isnan(first) & ~np.isnan(second)
@@ -56,9 +51,21 @@ def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False) -> Numbers
         )
         if only_first.any():
             remarks.append("both the point and the comma were read as decimal marks")
+    elif not fixed and (slips := _slips(first, second, only_first)).any():
+        values, row = np.where(slips, second, first), int(slips.argmax())
+        remarks.append(f"{quoted(cells[row])} was read as {number_text(second[row])}, like the numbers around it")
     negative = (parts["sign"] == "-") | (parts["sign"] == "(")
     values = np.where(negative.fill_null(False).to_numpy(), -values, values)
-    return Numbers(_without_units(values, parts, remarks), tuple(remarks))
+    numbers = without_units(values, parts["before"].fill_null(parts["after"]), like)
+    return numbers._replace(remarks=(*remarks, *numbers.remarks))
+
+
+def _slips(first: Floats, second: Floats, is_sure: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Cells such as 1.250 among 1,1 and 2,75, whose other mark is a slip of the hand and groups no thousands."""
+    rest = np.abs(first[is_sure | (first == second)])
+    is_doubtful = np.abs(first) > np.abs(second)
+    fits = is_sure.sum() > is_doubtful.sum() and rest.max() < 50
+    return is_doubtful & (np.abs(second) <= 2 * rest.max()) if fits else np.zeros(len(first), bool)
 
 
 def doubtful_row(cells: pl.Series, values: Floats) -> int | None:
@@ -84,8 +91,8 @@ def _plain(cells: pl.Series, decimal: str) -> pl.Series | None:
 
 def _undressed(cells: pl.Series) -> pl.DataFrame:
     tidy = cells.str.normalize("NFKC").str.replace_all("[−–]", "-").str.strip_prefix("'")
-    # Accounting programs write the minus last.
-    tidy = tidy.str.replace(r"^([0-9][0-9.,]*)-$", "-${1}")
+    for written, meant in ACCOUNTING:
+        tidy = tidy.str.replace(written, re.sub(r"\\(\d)", r"${\1}", meant))
     parts = tidy.str.extract_groups(_DRESS).struct.unnest()
     # Accountants put a negative number in brackets; half a pair is no number.
     return parts.with_columns(pl.when((pl.col("sign") == "(") == (pl.col("close") == ")")).then("digits"))
@@ -99,20 +106,3 @@ def _with_mark(digits: pl.Series, decimal: str) -> Floats:
     bare = digits.str.replace_all(f"[{re.escape(_OTHER_MARK[decimal])} '’]", "").str.replace(",", ".", literal=True)
     valid = _is_number(digits, decimal).fill_null(False).to_numpy()
     return np.where(valid, bare.cast(pl.Float64, strict=False).to_numpy(), np.nan)
-
-
-def _without_units(values: Floats, parts: pl.DataFrame, remarks: list[str]) -> Floats:
-    units = parts["before"].fill_null(parts["after"])
-    found = units.filter(~np.isnan(values)).drop_nulls().unique().sort().to_list()
-    if not found:
-        return values
-    has_unit = units.is_not_null().to_numpy()
-    if len(found) > 1:
-        remarks.append(f"the units differ ({named(found)}), so the cells that have one are not numbers")
-        return np.where(has_unit, np.nan, values)
-    # Beside a bare 45, 45% means 45; otherwise it is what a spreadsheet holds for it.
-    if found == ["%"] and not (np.abs(values[~has_unit]) > 1).any():
-        remarks.append("percentages were read as fractions, 50% as 0.5")
-        return np.where(has_unit, values / 100, values)
-    remarks.append(f"the unit {quoted(found[0])} was left off")
-    return values

@@ -114,7 +114,11 @@ class ImportOptions:
         metadata=_about("Gap markers", "Values that stand for a gap, such as -200, besides ?, NA and the like."),
     )
     keep: tuple[str, ...] = field(
-        default=(), metadata=_about("Not gaps", "Labels that only look like gaps, such as NA for North America.")
+        default=(),
+        metadata=_about(
+            "Keep as written",
+            "Labels that only look like gaps, such as NA for North America, or like other labels: Aa beside AA.",
+        ),
     )
     kinds: Mapping[str, Kind] = field(
         default_factory=dict,

@@ -18,6 +18,16 @@ UNIT = (
     "%|‰|°[CF]?|℃|[kcmµμnd]?m[23²³]?|[kmµμ]?g|[mdc]?[lL]|[mµμn]?s|sec|min|h|hrs?|days?|months?|yrs?|years?|lbs?|oz|ft"
     "|in|mi|mph|km/h|m/s|[kM]?Wh?|[km]?V|mA|[kMG]?Hz|[khM]?Pa|bar|ppm|ppb|k?cal|[KMGT]B|cc|hp|bhp|rpm|mmHg|mg/d?[lL]"
 )
+SAME_UNITS = {"USD": "$", "EUR": "€", "GBP": "£", "sec": "s", "hr": "h", "hrs": "h", "day": "days", "month": "months"}
+SAME_UNITS |= {"yr": "years", "yrs": "years", "year": "years", "lbs": "lb", "L": "l", "mL": "ml", "mg/dL": "mg/dl"}
+# Accounting programs write a zero as a dash, and a loss in brackets after the currency or with the minus last.
+ACCOUNTING = (
+    (rf"^(?:({CURRENCY}) *-+|- *({CURRENCY}))$", r"\1\2 0"),
+    (rf"^({CURRENCY}) *(\(?)\s*", r"\2\1"),
+    (r"^([0-9][0-9.,]*)-$", r"-\1"),
+)
+TOTAL = r"(?i)^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|合计|总计|小计)\s*:?$"
+GROUP_TOTAL = r"(?i) (?:(?:sub-?)?total|ergebnis|汇总)$|^(?:sub-?)?total "
 
 
 def number_pattern(decimal: str) -> str:
@@ -42,7 +52,8 @@ MOMENT = rf"(?P<day>{DAY})(?:(?:T|,? +){TIME})?"
 POINT_NUMBER = re.compile(number_pattern("."))
 COMMA_NUMBER = re.compile(number_pattern(","))
 _VALUE = re.compile(
-    rf"[-(]?(?:{CURRENCY})? ?(?:{POINT_NUMBER.pattern}|{COMMA_NUMBER.pattern})[-)]? ?(?:{CURRENCY}|{UNIT})?|{MOMENT}"
+    rf"[-(]?(?:(?:{CURRENCY}) *\(?)? ?(?:{POINT_NUMBER.pattern}|{COMMA_NUMBER.pattern})[-)]? ?(?:{CURRENCY}|{UNIT})?"
+    rf"|{ACCOUNTING[0][0]}|{MOMENT}"
 )
 _UNIT_CELL = re.compile(
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{UNIT})(?:/\w+)?|:?-+:?"

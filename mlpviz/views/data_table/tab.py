@@ -95,6 +95,7 @@ class DataTable(View):
         # Sample numbers mean something only within one split of one table.
         if self.snapshot and snapshot.data is not self.snapshot.data:
             self._only = None
+            self._pages.setCurrentWidget(self.grid)
         super().show_snapshot(snapshot)
 
     @Slot(object, str)

@@ -10,7 +10,7 @@ from engine.insight.spans import round_up
 from engine.training.snapshot import Snapshot
 from mlpviz.theme import mix, sized, text_scale, theme
 from mlpviz.views.errors.marks import Marks
-from mlpviz.views.errors.scales import FINE_STEPS, linear_ticks, log_range, log_ticks, thinned
+from mlpviz.views.errors.scales import FINE_STEPS, linear_ticks, linear_top, log_range, log_ticks, thinned
 
 EARLIER_RUNS_SHOWN = 3
 SMALLEST_ON_LOG_SCALE = 1e-12
@@ -91,7 +91,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         box = self._box.sceneBoundingRect()
         painter.setPen(mix(theme().card, theme().border, 0.6))
         for height in self._grid:
-            y = self._box.mapViewToScene(QPointF(0, height)).y()
+            y = float(np.interp(height, self._box.viewRange()[1], (box.bottom(), box.top())))
             painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -153,6 +153,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
         return xs, np.nan_to_num(ys, nan=box.top())
 
     def _follow_size(self) -> None:
+        self.resetCachedContent()
         if self.snapshot:
             self._earlier_key = None
             self.show_curves(self.snapshot, self.is_log, self._highlighted)
@@ -160,7 +161,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
     def _set_frame(self, width: float, errors: Floats, loss: str) -> float:
         high = min(1e30, max(float(np.nan_to_num(errors.max())), 1e-9))
         low = min(high, max(float(np.nan_to_num(errors.min())), SMALLEST_ON_LOG_SCALE))
-        heights = log_range(low, high) if self.is_log else (0, round_up(high, FINE_STEPS))
+        heights = log_range(low, high) if self.is_log else (0, round_up(min(high, linear_top(errors)), FINE_STEPS))
         scale = text_scale(self)
         across, down = int(self.width() / 75 / scale), int(self.height() / 42 / scale)
         if (frame := (width, heights, self.is_log, loss, across, down)) != self._frame:
@@ -168,6 +169,7 @@ class ErrorPlot(pg.PlotWidget):  # type: ignore[misc]
             self._box.setRange(xRange=(0, width), yRange=heights, padding=0)
             ticks = log_ticks(heights[0], heights[1], down) if self.is_log else linear_ticks(heights[1], down, 1e4)
             self._grid = [height for height, _ in ticks]
+            self.resetCachedContent()
             style = {"color": theme().muted, "font-size": f"{round(11 * scale)}px"}
             title = "squared error" if loss == "squared" else loss
             for side, name, marks in (("left", title, ticks), ("bottom", "epoch", linear_ticks(width, across, 1e7))):

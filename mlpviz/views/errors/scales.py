@@ -11,6 +11,11 @@ FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 Ticks = list[tuple[float, str]]
 
 
+def linear_top(errors: Floats) -> float:
+    """The first steep fall may run off the top, or it would press the rest of the curves flat on the axis."""
+    return max(4 * float(np.nan_to_num(errors[:, errors.shape[1] // 10 :].max())), 1e-9)
+
+
 def linear_ticks(top: float, most: int, written_out_below: float) -> Ticks:
     step = round_up(top / max(1, most))
     values = [index * step for index in range(floor(top / step + 1e-9) + 1)]

@@ -114,7 +114,7 @@ class GraphCanvas(View):
         total, layout = len(self.scene.snapshot.network.flat), self.layout_
         if any(not column.is_units for column in layout.columns):
             edges = f"The strongest {self.edges.count:,} of {total:,} edges. " if self.edges.count < total else ""
-            return f"{edges}Zoom in for single units."
+            return edges + "Zoom in for single units." * (not self.headers.is_hidden)
         if self.edges.count < total:
             return f"Showing {self.edges.count:,} of {total:,} edges."
         return "Drag to see the rest." if layout.overflow > 1 else ""

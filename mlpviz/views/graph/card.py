@@ -128,6 +128,7 @@ class GraphCard(View):
         """Without the buttons, and with the layers' names painted in their place."""
         self.graph.headers.hide()
         self.graph.thinnest_edge = 0.8
+        self.left_out.setText(self.graph.left_out())
         self.phases.setVisible(self.phases.phase is not None)
 
     def _lay_out(self) -> None:

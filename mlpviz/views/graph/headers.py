@@ -41,7 +41,7 @@ class Headers(QObject):
         super().__init__(graph)
         self._graph = graph
         self._snapshot: Snapshot | None = None
-        self._is_hidden = False
+        self.is_hidden = False
         self._hidden: list[tuple[QPushButton, QPushButton, QPushButton]] = []
         self.inputs = button("", "Switch hand-made inputs on and off, such as the square of a column.", "title")
         self.inputs.setParent(graph)
@@ -49,7 +49,7 @@ class Headers(QObject):
         self.inputs.clicked.connect(self._offer_features)
 
     def hide(self) -> None:
-        self._is_hidden = True
+        self.is_hidden = True
         for each in self._graph.findChildren(QPushButton):
             each.hide()
 
@@ -59,7 +59,7 @@ class Headers(QObject):
         return layer <= len(self._hidden) and self._hidden[layer - 1][1].isVisibleTo(self._graph)
 
     def place(self, snapshot: Snapshot, layout: Layout) -> None:
-        if self._is_hidden:
+        if self.is_hidden:
             return
         self._snapshot, scale, count = snapshot, layout.scale, len(snapshot.settings.hidden)
         is_narrow, side = layout.gap < 135 * scale, round(20 * scale)

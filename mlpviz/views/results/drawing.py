@@ -1,11 +1,13 @@
 """Drawing and erasing points on the plane, by mouse or by keyboard."""
 
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt, Slot
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPixmap
 
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 # In pixels: the eraser's radius, the way from one point of a stroke to the next, and how widely they scatter.
 ERASER, SPACING, SCATTER = 15, 9, 5
-MOST_CLASSES, MOST_DOTS = 10, 2000
+MOST_CLASSES, MOST_DOTS, MOST_UNDONE = 10, 2000, 50
 
 
 class Drawing(QObject):
@@ -42,6 +44,7 @@ class Drawing(QObject):
         self.sketch: Sketch | None = None
         self._began_on: Dataset | None = None
         self._sent: Floats | None = None
+        self._earlier: deque[Sketch] = deque(maxlen=MOST_UNDONE)
         self._at: QPointF | None = None
         self._last_dab = QPointF()
         self._is_stroking = False
@@ -55,6 +58,7 @@ class Drawing(QObject):
             self.switch.setChecked(False)
         if not self.switch.isChecked():
             self.sketch = None
+            self._earlier.clear()
             self.erase.setChecked(False)
         elif self.sketch is None:
             self.sketch, self._began_on = sketch_of(data.table, spans), data.table
@@ -73,7 +77,7 @@ class Drawing(QObject):
 
     def legend(self) -> list[Entry]:
         # Always one line, or the plane would shift under the pointer.
-        return [Entry("Drag to draw. The right button erases.")]
+        return [Entry("Right-drag erases. Ctrl+Z undoes.")]
 
     def paint_points(self, painter: QPainter) -> None:
         assert self.sketch
@@ -115,6 +119,8 @@ class Drawing(QObject):
             self._send()
         elif event.type() != QEvent.Type.MouseMove:
             self._is_stroking, self._last_dab = True, at
+            self._view.setFocus()
+            self._remember()
             self._dab(at, is_erasing)
         while self._is_stroking and (way := QLineF(self._last_dab, at)).length() >= SPACING:
             self._last_dab = way.pointAt(SPACING / way.length())
@@ -124,12 +130,16 @@ class Drawing(QObject):
 
     def _take_key(self, event: QKeyEvent) -> bool:
         key, box = event.key(), self._view.frame.box
-        if key not in (*ARROWS, *ENTER, Qt.Key.Key_Delete):
+        is_undo = event.matches(QKeySequence.StandardKey.Undo)
+        if not is_undo and key not in (*ARROWS, *ENTER, Qt.Key.Key_Delete):
             return False
         event.accept()
-        if event.type() == QEvent.Type.KeyPress:
+        if event.type() == QEvent.Type.KeyPress and is_undo:
+            self._undo()
+        elif event.type() == QEvent.Type.KeyPress:
             self._at = box.center() if self._at is None else self._at
             if key not in ARROWS:
+                self._remember()
                 self._dab(self._at, self.erase.isChecked() or key == Qt.Key.Key_Delete)
                 self._send()
             elif box.contains(moved := self._at + QPointF(*ARROWS[key]) * SPACING):
@@ -148,6 +158,16 @@ class Drawing(QObject):
             self.sketch = self.sketch.with_point(across, up, self._brush_value())
         self._view.sketch_changed()
 
+    def _remember(self) -> None:
+        assert self.sketch
+        self._earlier.append(self.sketch)
+
+    def _undo(self) -> None:
+        if self.sketch and self._earlier:
+            self.sketch = replace(self.sketch, points=self._earlier.pop().points)
+            self._view.sketch_changed()
+            self._send()
+
     def _send(self) -> None:
         if self.sketch and self.sketch.points is not self._sent and self.sketch.can_be_trained:
             self._sent = self.sketch.points
@@ -156,6 +176,8 @@ class Drawing(QObject):
     @Slot()
     def _clear(self) -> None:
         if self.sketch:
+            self._remember()
+            self._view.setFocus()
             self.sketch = self.sketch.cleared()
             self.erase.setChecked(False)
             self._view.sketch_changed()

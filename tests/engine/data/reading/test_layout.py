@@ -130,3 +130,22 @@ def test_a_short_row_is_kept_and_reported(read, cells):
 def test_a_broken_table_is_refused_with_the_line_and_the_cause(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("name", ["", "Alla"])
+def test_a_last_row_that_adds_up_the_others_is_skipped_whatever_it_is_called(read, cells, name):
+    dataset = read(f"{CLEAN}24.75,151,{name}\n")
+    assert cells(dataset) == TABLE
+    assert "Skipped line 8, whose numbers are the totals" in dataset.notes[0]
+
+
+def test_a_large_last_row_is_kept(read):
+    assert read(f"{CLEAN}24.75,150,oak\n").rows == 7
+    assert read("value\n" + "".join(f"{2**power}\n" for power in range(40))).rows == 40
+
+
+def test_a_spreadsheets_subtotals_are_skipped(read):
+    rows = "1.5,oak,3\n2.5,oak,4\n4,oak Total,7\n3.5,elm,1\n5.5,elm,8\n9,elm Total,9\n6.5,ash Total,2\n7.5,ash,6\n"
+    dataset = read("width,kind,height\n" + rows)
+    assert dataset.columns[0].values.tolist() == [1.5, 2.5, 3.5, 5.5, 6.5, 7.5]
+    assert "2 rows of totals" in dataset.notes[0]

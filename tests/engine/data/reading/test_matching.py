@@ -10,7 +10,7 @@ ROWS = "7,1.5,North Bay,oak\n8,2.5,south,elm\n9,-200,south,oak\n10,4,North Bay,e
 
 
 def model(text="id,Leaf width,site,kind\n" + ROWS, **options):
-    """A table without its rows, which is all that matching may rely on."""
+    """A table without its rows, which matching needs only for the scale of percentages."""
     dataset = read_table(Pasted(text), ImportOptions(**options))
     return replace(dataset, columns=tuple(replace(column, values=np.empty(0)) for column in dataset.columns))
 

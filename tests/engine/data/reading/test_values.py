@@ -21,6 +21,10 @@ def column_of(values, name="value", **options):
         (["1,234", "0,125"], ["1.234", "0.125"]),
         (["1.5", "2,5", "3.25"], ["1.5", "2.5", "3.25"]),
         (["$1,200.50", "-$3", "($4.00)", "5-"], ["1200.5", "-3", "-4", "-5"]),
+        (["$  1,200.50", "$-", "$ (4.00)", "$   -  "], ["1200.5", "0", "-4", "0"]),
+        (["1,1", "2,75", "1.250", "0,5"], ["1.1", "2.75", "1.25", "0.5"]),
+        (["810,5", "75,25", "1.250"], ["810.5", "75.25", "1250"]),
+        (["1 yr", "3 years"], ["1", "3"]),
         (["50%", "12.5 %"], ["0.5", "0.125"]),
         (["50%", "45"], ["50", "45"]),
         (["12 kg", "7kg", "9"], ["12", "7", "9"]),
@@ -108,3 +112,29 @@ def test_an_open_order_of_day_and_month_is_reported_and_can_be_set():
 def test_the_user_sets_a_kind():
     assert column_of(["10", "9", "10.0", "10"], kinds={"1": "category"})[:2] == ("category", ["10", "9", "10", "10"])
     assert column_of(["1", "x", "y", "z"], kinds={"value": "number"})[:2] == ("number", ["1", "", "", ""])
+
+
+def test_labels_that_differ_only_in_case_can_be_kept_apart():
+    written = ["AA", "Aa", "aa", "Aa", "bb", "BB", "bb"]
+    assert column_of(written, keep=("Aa",))[1] == ["AA", "Aa", "aa", "Aa", "bb", "bb", "bb"]
+
+
+def test_a_column_of_mixed_units_says_so():
+    assert "the units differ (“g” and “kg”)" in column_of(["1 kg", "500 g", "2 kg", "750 g", "3 kg"])[2]
+
+
+def test_a_lone_run_of_nines_is_pointed_out():
+    assert "9999 comes 1 time in “value”" in column_of([31, 45, 27, 9999, 52, 38, 61, 44])[2]
+
+
+def test_a_refusal_comes_with_the_notes_that_explain_it(read):
+    with pytest.raises(UserError, match="spelled a label in another way"):
+        read("height,genotype\n1.5,AA\n2.5,Aa\n3.5,aa\n")
+
+
+def test_a_series_out_of_order_with_repeats_and_holes_is_reported(read):
+    days = [9, 8, 4, 3, 3, 2, 1]
+    notes = " ".join(read("date,sales\n" + "".join(f"2024-01-0{day},{day}.5\n" for day in days)).notes)
+    assert "in the order of “date”" in notes
+    assert "1 row repeats a date, such as 2024-01-03" in notes
+    assert "missing in 1 place, such as after 2024-01-04" in notes
