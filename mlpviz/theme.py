@@ -107,6 +107,8 @@ def apply_theme(chosen: Theme) -> None:
     sheet = asset("style.qss").read_text("utf-8").replace("@icons", asset("icons").as_posix())
     for name in sorted(vars(chosen), key=len, reverse=True):
         sheet = sheet.replace(f"@{name}", str(getattr(chosen, name)))
+    # Qt goes from no sheet to a sheet twice as fast as from one sheet to another.
+    application.setStyleSheet("")
     application.setStyleSheet(sheet)
     current.changed.emit()
 

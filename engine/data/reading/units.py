@@ -23,6 +23,8 @@ class Numbers(NamedTuple):
 
 def without_units(values: Floats, written: pl.Series | None, like: Column | None) -> Numbers:
     """`written` is each cell's unit. New rows keep to the scale of `like`, the column that was trained on."""
+    if written is None and not (like and like.unit):
+        return Numbers(values)
     found, has_unit = tuple[str, ...](), np.zeros(len(values), bool)
     if written is not None:
         units = written.replace(SAME_UNITS)
