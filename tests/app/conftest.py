@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -17,7 +18,11 @@ def styled(qapp):
 
 @pytest.fixture(autouse=True)
 def leaves_nothing_behind():
+    # As in the program, the cycle collector waits its turn: it could destroy a widget in the middle of painting it.
+    gc.disable()
     yield
+    gc.collect(0)
+    gc.enable()
     if theme() is not LIGHT:
         apply_theme(LIGHT)
     assert [thread.name for thread in threading.enumerate() if thread.name == "mlpviz-worker"] == []

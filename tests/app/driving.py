@@ -9,6 +9,11 @@ LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 30_000
 
 
+def hold(qtbot, widget):
+    """Keep a widget without a parent until the test is over, or a thread's last reference to it could delete it."""
+    qtbot.addWidget(widget, before_close_func=lambda _: widget)
+
+
 def settle(qtbot, window):
     """Wait until the views show the effect of everything asked for so far, and give that snapshot."""
 

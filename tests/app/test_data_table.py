@@ -6,6 +6,7 @@ from engine.data.reading import ImportOptions, Pasted, read_table
 from engine.sources import Opened, open_source
 from mlpviz.views.data_table import DataTable
 from mlpviz.views.data_table.samples import ERROR, FIRST_INPUT, PLACE, PREDICTION, SPLIT, TARGET
+from tests.app.driving import hold
 
 LEFT = Qt.MouseButton.LeftButton
 TEXT = "<b>size</b>,colour,price\n" + "".join(
@@ -21,7 +22,7 @@ def session():
 
 @pytest.fixture
 def tab(qtbot, session):
-    qtbot.addWidget(tab := DataTable())
+    hold(qtbot, tab := DataTable())
     tab.resize(600, 220)
     tab.show()
     tab.show_snapshot(session.snapshot())

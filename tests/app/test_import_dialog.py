@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from engine.data.reading import ImportOptions, Pasted, preview_table
 from mlpviz.dialogs import import_dialog
 from mlpviz.dialogs.import_dialog import ImportDialog
+from tests.app.driving import hold
 
 TEXT = "width,height,kind\n1.5,20,oak\n2.5,-200,elm\n4,12,oak\n3.25,47,elm\n"
 Key = Qt.Key
@@ -17,7 +18,7 @@ Key = Qt.Key
 def open_dialog(qtbot):
     def show(source=TEXT, wait=True, **options):
         dialog = ImportDialog(Pasted(source) if isinstance(source, str) else source, options=ImportOptions(**options))
-        qtbot.addWidget(dialog)
+        hold(qtbot, dialog)
         dialog.results = []
         dialog.imported.connect(dialog.results.append)
         dialog.open()

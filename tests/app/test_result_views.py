@@ -12,6 +12,7 @@ from engine.training.session import Session
 from mlpviz.theme import DARK, LIGHT, apply_theme
 from mlpviz.views.results import ResultsPanel, canvas
 from mlpviz.views.view import View
+from tests.app.driving import hold
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 SETTINGS = {"hidden": 3, "epochs": 4, "early_stop": False, "validation": 20, "test": 20, "target_error": 0}
@@ -20,7 +21,7 @@ SETTINGS = {"hidden": 3, "epochs": 4, "early_stop": False, "validation": 20, "te
 @pytest.fixture
 def panel(qtbot):
     panel = ResultsPanel()
-    qtbot.addWidget(panel)
+    hold(qtbot, panel)
     panel.resize(380, 440)
     panel.show()
     return panel

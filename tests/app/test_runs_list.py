@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from engine.sources import open_source
 from mlpviz.views.runs_list import FIGURES, RunsList
+from tests.app.driving import hold
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -21,7 +22,7 @@ def session():
 @pytest.fixture
 def view(qtbot, session):
     view = RunsList()
-    qtbot.addWidget(view)
+    hold(qtbot, view)
     view.asked = []
     for name in ("restore_asked", "rename_asked", "remove_asked", "compare_asked", "highlighted"):
         getattr(view, name).connect(lambda *values, name=name: view.asked.append((name, *values)))

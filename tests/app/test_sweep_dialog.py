@@ -7,6 +7,7 @@ from engine.sources import open_source
 from engine.sweep import best_spread, spreads
 from mlpviz.dialogs.sweep_dialog import SweepDialog
 from mlpviz.theme import DARK, apply_theme
+from tests.app.driving import hold
 
 LEFT = Qt.MouseButton.LeftButton
 LONG = 60_000
@@ -15,7 +16,7 @@ LONG = 60_000
 def opened(qtbot, source="iris", **changes):
     session = open_source(source).start({"epochs": 20, **changes})
     dialog = SweepDialog(session.snapshot())
-    qtbot.addWidget(dialog)
+    hold(qtbot, dialog)
     with qtbot.waitExposed(dialog):
         dialog.show()
     return session, dialog
