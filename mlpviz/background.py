@@ -12,6 +12,13 @@ from engine.progress import Cancelled, Progress
 Result = TypeVar("Result")
 
 
+class _Messenger(QObject):
+    """What the threads send by. It has no parent, so it outlives a dialog that is deleted while they still run."""
+
+    reported = Signal(int, float)
+    ended = Signal(int, object, object)
+
+
 class Background(QObject):
     """Runs one job at a time. Starting another cancels the one before, whose result is then dropped."""
 
@@ -19,16 +26,14 @@ class Background(QObject):
     busy_changed = Signal(bool)
     refused = Signal(str)
 
-    _reported = Signal(int, float)
-    _ended = Signal(int, object, object)
-
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._request = 0
         self._done: Callable[[Any], object] | None = None
         self._threads: list[threading.Thread] = []
-        self._reported.connect(self._on_reported)
-        self._ended.connect(self._on_ended)
+        self._messenger = _Messenger()
+        self._messenger.reported.connect(self._on_reported)
+        self._messenger.ended.connect(self._on_ended)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.close)
 
@@ -72,14 +77,14 @@ class Background(QObject):
                 raise Cancelled
             if abs(share - reported) >= 0.01:
                 reported = share
-                self._reported.emit(request, share)
+                self._messenger.reported.emit(request, share)
 
         try:
-            self._ended.emit(request, work(progress), None)
+            self._messenger.ended.emit(request, work(progress), None)
         except Cancelled:
             pass
         except Exception as error:
-            self._ended.emit(request, None, error)
+            self._messenger.ended.emit(request, None, error)
 
     @Slot(int, float)
     def _on_reported(self, request: int, share: float) -> None:

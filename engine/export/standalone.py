@@ -109,7 +109,8 @@ def read_rows(path: str, needed: list[str]) -> list[tuple[int, dict[str, str]]]:
             start, places, width = locate([cells for _, cells in lines[:200]], needed)
             if places:
                 return list(body(lines[start:], places, width))
-    sys.exit(f"{path} does not have the columns that the network needs: {', '.join(map(repr, needed))}.")
+    absent = [name for name in needed if name_key(name) not in name_key(text[:100_000])] or needed
+    sys.exit(f"{path} does not have the columns that the network needs: {', '.join(map(repr, absent))}.")
 
 
 def split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal, Slot
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextListFormat
 from PySide6.QtWidgets import (
     QDialog,
+    QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
     QLabel,
@@ -78,14 +79,15 @@ class ImportDialog(QDialog):
         self.progress.setAccessibleName("Reading")
         self.cancel_button = QPushButton("Cancel", autoDefault=False)
         self.cancel_button.clicked.connect(self.reject)
-        self.import_button = QPushButton("Import", default=True)
+        self.import_button = QPushButton("Import")
         self.import_button.clicked.connect(self.accept)
 
         buttons = QHBoxLayout()
         buttons.addWidget(self.progress, 100)
         buttons.addStretch(1)
-        buttons.addWidget(self.cancel_button)
-        buttons.addWidget(self.import_button)
+        buttons.addWidget(answers := QDialogButtonBox())
+        answers.addButton(self.import_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        answers.addButton(self.cancel_button, QDialogButtonBox.ButtonRole.RejectRole)
         body = QVBoxLayout()
         body.setSpacing(10)
         body.addWidget(self.problem)
@@ -104,6 +106,7 @@ class ImportDialog(QDialog):
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(3, 1)
         self.resize(1100, 620)
+        self.import_button.setDefault(True)
         self.import_button.setFocus()
 
     def accept(self) -> None:
