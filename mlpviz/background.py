@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal, Slot
 
@@ -10,6 +11,14 @@ from engine.errors import UserError
 from engine.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
+
+_cancelled = WeakSet[threading.Thread]()
+
+
+def wait_for_cancelled_work() -> None:
+    """A thread stops only at its next report of progress, and by then the dialog that started it may be gone."""
+    for thread in list(_cancelled):
+        thread.join()
 
 
 class _Messenger(QObject):
@@ -54,6 +63,7 @@ class Background(QObject):
     def cancel(self) -> None:
         self._request += 1
         self._done = None
+        _cancelled.update(self._threads)
         self.busy_changed.emit(False)
 
     @Slot()

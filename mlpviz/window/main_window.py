@@ -13,6 +13,7 @@ from engine.settings import Settings
 from engine.training.checking import mark_gradients
 from engine.training.session import Session
 from engine.weight_files import read_weights
+from mlpviz.background import Background, wait_for_cancelled_work
 from mlpviz.controller import Controller
 from mlpviz.lessons.guide import LessonGuide
 from mlpviz.theme import DARK, LIGHT, TEXT_PIXELS, apply_theme, theme, use_fonts
@@ -146,7 +147,10 @@ class MainWindow(QMainWindow):
         self.memory.sync()
         for dialog in self.findChildren(QDialog):
             dialog.close()
-        self.opening.background.close()
+        for work in self.findChildren(Background):
+            if work is not self.saving.background:
+                work.cancel()
+        wait_for_cancelled_work()
         session = self.controller.close()
         # A save that was asked for just before closing must still be made.
         QCoreApplication.sendPostedEvents(self.controller)
