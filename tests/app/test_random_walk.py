@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QPushButton
+from shiboken6 import isValid
 
 from engine.explain.parts import Weight
 from engine.lessons import find_lesson, list_lessons
@@ -122,7 +123,9 @@ class Walker:
         point = self.somewhere_in(view)
         target = view.childAt(point) or view
         QTest.mouseMove(target, target.mapFrom(view, point))
-        QTest.mouseClick(target, LEFT, pos=target.mapFrom(view, point))
+        # Moving the mouse lets events through, and data that was being opened may bring other views.
+        if isValid(view) and isValid(target):
+            QTest.mouseClick(target, LEFT, pos=target.mapFrom(view, point))
         return key, point
 
     def runs(self):
