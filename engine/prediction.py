@@ -246,7 +246,8 @@ def _given_column(model: Column, values: Any, like: Dataset) -> Column:
         raise UserError(f"{quoted(model.name)} should have one value for each row, but has shape {cells.shape}.")
     options = like.import_options
     markers = options.get("missing") or []
-    if model.kind == "number" and cells.dtype.kind in "biufOU" and not markers:
+    may_be_percent = model.unit == "%" and any(isinstance(cell, str) for cell in cells)
+    if model.kind == "number" and cells.dtype.kind in "biufOU" and not (markers or may_be_percent):
         with suppress(ValueError, TypeError, OverflowError):
             if not np.isinf(plain := cells.astype(float)).any():
                 return replace(model, values=plain)

@@ -56,6 +56,7 @@ def _model(snapshot: Snapshot) -> dict[str, object]:
             "unit": spelling.UNIT,
             "same_units": spelling.SAME_UNITS,
             "accounting": spelling.ACCOUNTING,
+            "declared_unit": spelling.DECLARED_UNIT,
             "total": spelling.TOTAL,
             "comment": spelling.COMMENT,
             "formula": FORMULA,

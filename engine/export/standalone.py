@@ -92,8 +92,8 @@ def forecast(series: Any, dates: Any = None) -> Any:
 # Reading a file
 
 
-def read_rows(path: str, needed: list[str]) -> list[tuple[int, dict[str, str]]]:
-    """Each row's line number, and its cells by the name of their column."""
+def read_rows(path: str, needed: list[str]) -> tuple[list[tuple[int, dict[str, str]]], str]:
+    """Each row's line number, and its cells by the name of their column; and the separator."""
     data, usual = Path(path).read_bytes(), MODEL["file"]
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"MATLAB ", b"\x1f\x8b", b"\x93NUMPY")):
         sys.exit(f"{path} is not a text file. Save the table as CSV.")
@@ -108,7 +108,7 @@ def read_rows(path: str, needed: list[str]) -> list[tuple[int, dict[str, str]]]:
             lines = [(number, cells) for number, cells in split(text, separator) if any(cells)]
             start, places, width = locate([cells for _, cells in lines[:200]], needed)
             if places:
-                return list(body(lines[start:], places, width))
+                return list(body(lines[start:], places, width)), separator
     absent = [name for name in needed if name_key(name) not in name_key(text[:100_000])] or needed
     sys.exit(f"{path} does not have the columns that the network needs: {', '.join(map(repr, absent))}.")
 
@@ -188,7 +188,10 @@ def as_trained(name: str, values: Any, units: Any) -> Any:
     largest, is_percent = max(-low, high), units == "%"
     if own == "%" and (np.abs(values[~is_percent]) > max(1, 2 * largest)).any():
         values = values / 100
+        warn(f"In {name!r}, bare numbers were read as percentages too, 50 as 0.5.")
     elif own == "%" or largest <= 1:
+        if own == "%" and (np.abs(values[~is_percent]) > 0).any():
+            warn(f"In {name!r}, bare numbers were read as fractions, 0.5 as 50%.")
         values = np.where(is_percent, values / 100, values)
     values[np.isin(values, read_numbers(MODEL["file"]["markers"], MODEL["file"]["decimal"])[0])] = np.nan
     if len(far := values[(values < 2 * low - high) | (values > 2 * high - low)]):
@@ -212,17 +215,19 @@ def read_dates(cells: list[str], day_first: bool) -> Any:
 
 
 def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
-    rows, usual = read_rows(path, needed), MODEL["file"]
+    (rows, separator), usual = read_rows(path, needed), MODEL["file"]
     if not rows:
         sys.exit(f"{path} has no rows of data.")
     kinds = {c["name"]: c["kind"] for c in MODEL["columns"] if c["name"] in rows[0][1]}
     gaps = {"", *usual["number_gaps"], *(marker.lower() for marker in usual["markers"])}
     first = [rows[0][1][name] for name in needed if kinds[name] == "number" and rows[0][1][name].lower() not in gaps]
+    declared: dict[str, str] = {}
     if len(rows) > 1 and first and all(np.isnan(read_numbers(first, mark)[0]).all() for mark in ".,"):
-        warn(f"Skipped line {rows.pop(0)[0]}, which has words in place of all its numbers, like a row of units.")
+        line, declared = rows.pop(0)
+        warn(f"Skipped line {line}, which has words in place of all its numbers, like a row of units.")
     cells = {name: [row[name] for _, row in rows] for name in kinds}
     # A file may be saved in another way than the one trained on. The reading that explains more cells wins.
-    marks = sorted(".,", key=lambda mark: mark != usual["decimal"])
+    marks = ".," if usual["decimal"] == "." or separator == "," != usual["separator"] else ",."
     sample = [cell for name in needed if kinds[name] == "number" for cell in cells[name][: 1 + 20_000 // len(needed)]]
     mark = min(marks, key=lambda mark: np.isnan(read_numbers(sample, mark)[0]).sum())
     columns: dict[str, Any] = {}
@@ -233,18 +238,24 @@ def read_columns(path: str, needed: list[str]) -> dict[str, Any]:
             columns[name] = min(readings, key=lambda days: np.isnan(days).sum())
         elif name in needed and kind == "number":
             columns[name], units[name] = read_numbers(cells[name], mark)
+            if unit := re.fullmatch(MODEL["patterns"]["declared_unit"], declared.get(name, "")):
+                units[name][units[name] == ""] = MODEL["patterns"]["same_units"].get(unit[1], unit[1])
         elif name in needed:
             columns[name] = np.array(cells[name], object)
-    numeric = [name for name in columns if kinds[name] in ("number", "date")]
-    strays = {name: np.isnan(columns[name]) & [cell.lower() not in gaps for cell in cells[name]] for name in numeric}
-    for name in numeric:
-        if strays[name].any():
-            row = strays[name].argmax()
-            problem = f"In {name!r}, {cells[name][row]!r} (line {rows[row][0]}) cannot be read as a {kinds[name]}."
-            if kinds[name] == "date" or strays[name].mean() > 0.5:
-                sys.exit(problem)
-            warn(f"{problem} Such cells count as gaps; there are {strays[name].sum()}.")
+        if name in columns and kind in ("number", "date"):
+            report_strays(
+                name, kind, rows, np.isnan(columns[name]) & [cell.lower() not in gaps for cell in cells[name]]
+            )
     return columns | {name: as_trained(name, columns[name], units[name]) for name in units}
+
+
+def report_strays(name: str, kind: str, rows: list[tuple[int, dict[str, str]]], is_stray: Any) -> None:
+    if is_stray.any():
+        line, cells = rows[is_stray.argmax()]
+        problem = f"In {name!r}, {cells[name]!r} (line {line}) cannot be read as a {kind}."
+        if kind == "date" or is_stray.mean() > 0.5:
+            sys.exit(problem)
+        warn(f"{problem} Such cells count as gaps; there are {is_stray.sum()}.")
 
 
 def name_key(name: str) -> str:

@@ -35,6 +35,6 @@ def component_plane(data: Prepared) -> Plane:
     centre = mean.astype(data.x.dtype)
     directions, shares = principal_components(scaled_columns(data, some_of(data.count("training"), rows)) - centre)
     places = (scaled_columns(data, some_of(seen_count(data), rows)) - centre) @ directions.T
-    names = tuple(f"Component {number} ({share:.0%} of variance)" for number, share in enumerate(shares, 1))
+    names = tuple(f"Component {number} ({share:.0%})" for number, share in enumerate(shares, 1))
     spans = tuple(span_of(values, MARGIN) for values in places.T)
     return Plane(names, spans, mean, directions, directions.T, data.encoder)

@@ -1,7 +1,16 @@
 """Comparing several values of one setting, each from several random starts, by their validation error."""
 
 from engine.sweep.outcomes import Outcome, Spread, best_spread, spreads
-from engine.sweep.plan import MOST_RESTARTS, RESTARTS, VARIED, Plan, plan_sweep, suggested_values, value_text
+from engine.sweep.plan import (
+    MOST_RESTARTS,
+    RESTARTS,
+    VARIED,
+    Plan,
+    plan_sweep,
+    suggested_values,
+    value_text,
+    varied_label,
+)
 from engine.sweep.pool import run_sweep
 
 __all__ = [
@@ -17,4 +26,5 @@ __all__ = [
     "spreads",
     "suggested_values",
     "value_text",
+    "varied_label",
 ]

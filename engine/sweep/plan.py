@@ -58,6 +58,11 @@ def suggested_values(settings: Settings, varied: str) -> tuple[Any, ...]:
     return {"l2": (0, 0.1, 0.3, 1, 3, 10), "train_share": (10, 25, 50, 75, 100)}[varied]
 
 
+def varied_label(varied: str) -> str:
+    """Before a number, “Hidden layers” would seem to count the layers."""
+    return "Hidden units" if varied == "hidden" else SETTINGS[varied].label
+
+
 def value_text(varied: str, value: Any) -> str:
     """One word, so that values can be listed with spaces between them."""
     return SETTINGS[varied].kind.text(value).replace(" ", "")

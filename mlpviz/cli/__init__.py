@@ -41,10 +41,13 @@ def main(words: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
+    except OSError as error:
+        # Python would fail again when it flushes at exit. A broken pipe only means that `head` has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(f"mlpviz: could not finish: {error}", file=sys.stderr)
+        return 1
     return status
 
 

@@ -20,6 +20,7 @@ from engine.sweep import (
     spreads,
     suggested_values,
     value_text,
+    varied_label,
 )
 from mlpviz.cli.progress_bar import progress_bar
 from mlpviz.cli.setting_flags import add_source_and_settings, open_session
@@ -69,7 +70,7 @@ def _flag(name: str) -> str:
 
 
 def _as_text(plan: Plan, found: list[Spread]) -> str:
-    label, best = SETTINGS[plan.varied].label, best_spread(found)
+    label, best = varied_label(plan.varied), best_spread(found)
     width = max(len(label), *(len(value_text(plan.varied, value)) for value in plan.values))
     lines = [
         f"{'':{width + 8}}{'Validation error':^33}".rstrip(),

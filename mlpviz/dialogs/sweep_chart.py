@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QWidget
 # pyqtgraph binds to whichever Qt is already loaded.
 import pyqtgraph as pg
 
-from engine.settings import SETTINGS
-from engine.sweep import Outcome, Plan, Spread, best_spread, value_text
+from engine.sweep import Outcome, Plan, Spread, best_spread, value_text, varied_label
 from mlpviz import theme
 from mlpviz.widgets import tooltip
 
@@ -185,7 +184,7 @@ class SweepChart(pg.PlotWidget):  # type: ignore[misc]
     def _colour_axes(self) -> None:
         colours = theme.theme()
         self.setBackground(colours.card)
-        titles = {"left": "Validation error", "bottom": SETTINGS[self._plan.varied].label if self._plan else " "}
+        titles = {"left": "Validation error", "bottom": varied_label(self._plan.varied) if self._plan else " "}
         for side, title in titles.items():
             axis = self._plot.getAxis(side)
             axis.setPen(theme.mix(colours.border, colours.muted, 0.3))
@@ -204,4 +203,8 @@ def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
     digits = (1, 2, 5) if high - low < 3 else (1,)
     powers = range(floor(low), ceil(high) + 1, ceil((high - low) / 8))
     errors = [digit * 10.0**power for power in powers for digit in digits]
-    return [(log10(error), f"{error:g}") for error in errors if low <= log10(error) <= high]
+    return [
+        (log10(error), np.format_float_positional(error, 12, trim="-") if 1e-6 <= error < 1e5 else f"{error:g}")
+        for error in errors
+        if low <= log10(error) <= high
+    ]

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QLineEdit, QPro
 
 from engine.errors import UserError
 from engine.progress import Progress
-from engine.settings import SETTINGS
 from engine.sweep import (
     MOST_RESTARTS,
     RESTARTS,
@@ -22,6 +21,7 @@ from engine.sweep import (
     spreads,
     suggested_values,
     value_text,
+    varied_label,
 )
 from engine.training.snapshot import Snapshot
 from mlpviz.background import Background
@@ -81,7 +81,7 @@ class SweepDialog(QDialog):
     def _make_fields(self) -> None:
         self.varied = combo("Setting to vary", "The one setting that differs between the columns of the chart.")
         for name in VARIED:
-            self.varied.addItem(SETTINGS[name].label, name)
+            self.varied.addItem(varied_label(name), name)
         self.varied.setMinimumContentsLength(12)
         self.values = QLineEdit()
         self.values.setAccessibleName("Values to try")
@@ -225,7 +225,7 @@ class SweepDialog(QDialog):
 
 
 def _named(plan: Plan, value: object) -> str:
-    return f"{SETTINGS[plan.varied].label} {value_text(plan.varied, value)}"
+    return f"{varied_label(plan.varied)} {value_text(plan.varied, value)}"
 
 
 def _status(plan: Plan, outcomes: list[Outcome], is_busy: bool) -> str:

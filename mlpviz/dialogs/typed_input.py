@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.data.dataset import Column
+from engine.data.dataset import Column, number_text
 from engine.errors import UserError
 from engine.prediction import typed_row
 from engine.training.snapshot import Snapshot
@@ -36,7 +36,7 @@ class TypedInputDialog(QDialog):
         self._form = QFormLayout(content)
         self._form.setContentsMargins(0, 0, 6, 0)
         for column in table.inputs:
-            self._add(column, column.cell(int(snapshot.data.rows[sample])), "a gap")
+            self._add(column, _as_written(column, int(snapshot.data.rows[sample])), "a gap")
         for column in table.targets:
             self._add(column.as_category() if table.task == "classification" else column, "", "the target, if known")
         scroll.setWidget(content)
@@ -80,3 +80,9 @@ class TypedInputDialog(QDialog):
         else:
             self.typed.emit(self._snapshot.data, row)
             self.accept()
+
+
+def _as_written(column: Column, row: int) -> str:
+    if not (column.unit and (cell := column.cell(row))):
+        return column.cell(row)
+    return f"{number_text(100 * float(cell))}%" if column.unit == "%" else f"{cell} {column.unit}"

@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from engine.lessons.pages import Comparison, Display
 from engine.sweep import value_text
-from mlpviz import theme
 from mlpviz.lessons.panel import LessonPanel
-from mlpviz.lessons.ring import Ring
 from mlpviz.pace import FULL_SPEED, SLOW_MOTION_END, Pace
 from mlpviz.viewing import Choices
 from mlpviz.views.results.curve import CurveView
+from mlpviz.views.ring import Ring
 
 if TYPE_CHECKING:
     from mlpviz.window.main_window import MainWindow
@@ -45,7 +44,6 @@ class Stage(QObject):
         panel.cleared.connect(lambda: self.ring.surround(None))
         panel.hide()
         self._panes.middle.insertWidget(0, panel)
-        theme.current.changed.connect(self._share_the_column)
 
     def take(self) -> None:
         """The lesson stands in the settings' column, and holds the settings behind a tab of its own."""
@@ -139,12 +137,6 @@ class Stage(QObject):
     def _show_unit_curves(self, is_shown: bool) -> None:
         if (curve := self._curve()) and curve.units.isChecked() != is_shown:
             curve.units.click()
-
-    @Slot()
-    def _share_the_column(self) -> None:
-        """The end of a presentation brings back the settings' card, which is empty during a lesson."""
-        if not self._panel.isHidden():
-            self._panes.settings_card.hide()
 
 
 def _place_for(epochs_a_second: float) -> int:

@@ -32,7 +32,7 @@ def state_in_words(snapshot: Snapshot) -> str:
     if snapshot.playing:
         is_past = stop is not None and snapshot.epoch >= stop.epoch
         return "Training on past the stop." if is_past else "Training. Space pauses."
-    if stop and snapshot.epoch <= stop.epoch and (snapshot.shows_result or not snapshot.step):
+    if stop and snapshot.epoch <= stop.epoch and not snapshot.step:
         are_earlier = any(event.settings and event.position > snapshot.position for event in snapshot.events)
         return f"{stop.message} Showing the weights{' and settings' * are_earlier} of epoch {snapshot.epoch:,}."
     if snapshot.step:

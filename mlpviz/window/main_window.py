@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QSize, Qt, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow
 
@@ -76,13 +76,17 @@ class MainWindow(QMainWindow):
         if is_presenting:
             self._usual_geometry = self.saveGeometry()
         self.is_presenting = is_presenting
-        self.panes.settings_card.setVisible(not is_presenting)
+        # The settings and the large text must never meet: together they would force the window wider than the screen.
+        (card := self.panes.settings_card).hide()
         screen = self.screen().size()
         use_fonts(
             round(TEXT_PIXELS * (max(1.23, min(screen.width() / 1150, screen.height() / 650)) if is_presenting else 1))
         )
         apply_theme(theme())
         self.panes.redraw()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        # During a lesson the card is empty.
+        card.setVisible(not is_presenting and card.isAncestorOf(self.panes.settings))
         if is_presenting:
             self.showFullScreen()
         else:

@@ -90,7 +90,9 @@ class Opening(QObject):
         if (work := self._desk.work).source:
             self.import_table(work.source, work.options)
         else:
-            self._status.complain("This data was not imported here. Open its file to choose how the columns are read.")
+            self._status.complain(
+                "This data's columns are already read. To read them in another way, open the table's own file."
+            )
 
     @Slot(str)
     def open_builtin(self, key: str) -> None:

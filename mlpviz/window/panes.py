@@ -13,10 +13,12 @@ from mlpviz.views.calculation.calculation import Calculation
 from mlpviz.views.calculation.gradient_check import GradientCheckView
 from mlpviz.views.calculation.inspector import Inspector
 from mlpviz.views.calculation.matrices import Matrices
+from mlpviz.views.calculation.sheet import Sheet
 from mlpviz.views.data_table import DataTable
 from mlpviz.views.errors.chart import ErrorChart
 from mlpviz.views.graph.card import GraphCard
 from mlpviz.views.results import ResultsPanel
+from mlpviz.views.ring import FocusRing
 from mlpviz.views.runs_list import RunsList
 from mlpviz.views.scores import ScoreBoard
 from mlpviz.views.settings_panel import SettingsPanel
@@ -68,6 +70,7 @@ class Panes(QWidget):
         self._lay_out()
         # A click anywhere takes the keys from the field last typed in, which also enters its value.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.focus = FocusRing(self, (self.graph, self.chart.plot, self.matrices.scroller, *self.findChildren(Sheet)))
         viewing.changed.connect(self._follow_choices)
         self._follow_choices()
 

@@ -10,6 +10,7 @@ from engine.explain.parts import Unit, Weight
 from engine.explain.writing import Equation, Text
 from engine.training.steps import Stage
 from mlpviz.dialogs.typed_input import TypedInputDialog
+from mlpviz.views.calculation.sparkline import Sparkline
 from mlpviz.views.graph.readout import describe
 from tests.app.driving import (
     LEFT,
@@ -235,3 +236,23 @@ def test_the_weights_view_follows_the_notation(qtbot, mazur):
     assert view.values[1].tolist() == [[0.6, 0.4, 0.45], [0.6, 0.5, 0.55]]
     click(qtbot, mazur, mazur.panes.toolbar.notations["marsland"])
     assert view.values[1].tolist() == [[-0.6, -0.6], [0.4, 0.5], [0.45, 0.55]]
+
+
+def test_the_curve_of_a_weight_keeps_its_scale_when_the_theme_changes(qtbot, mazur):
+    press(qtbot, mazur, "Ctrl+Right")
+    mazur.viewing.choose(selected=Weight(2, 0, 1))
+    press(qtbot, mazur, "Ctrl+2")
+    curve = mazur.panes.inspector.findChild(Sparkline)
+    curve.grab()
+    from_menu(qtbot, mazur, "theme dark")
+    assert curve.plotItem.getAxis("left").autoSIPrefixScale == 1
+
+
+def test_a_ring_shows_when_tab_reaches_a_picture(qtbot, mazur):
+    ringed = set()
+    for _ in range(70):
+        press(qtbot, mazur, "Tab")
+        if (ring := mazur.panes.focus.ring).isVisible():
+            assert ring.target is mazur.focusWidget()
+            ringed.add(ring.target)
+    assert ringed == {mazur.panes.graph, mazur.panes.chart.plot, mazur.panes.calculation.sheet}

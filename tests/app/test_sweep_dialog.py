@@ -43,7 +43,7 @@ def test_a_click_or_a_key_loads_that_very_run(qtbot):
     finish(qtbot, dialog)
     assert dialog.plan.values == ((2,), (4, 3))
     assert (len(dialog.outcomes), dialog.progress.value()) == (6, 100)
-    assert dialog.status.text().startswith("Best: Hidden layers")
+    assert dialog.status.text().startswith("Best: Hidden units")
     apply_theme(DARK)
     chosen = []
     dialog.run_chosen.connect(chosen.append)

@@ -188,6 +188,8 @@ def measured(unit, scale=1):
         (measured("%"), ["12", "5"], [0.12, 0.05]),
         (measured(""), ["12%", "5%"], [12, 5]),
         (measured("", 0.01), ["12%", "5%"], [0.12, 0.05]),
+        (measured("%"), ["(%)", "0.9", "0.5"], [0.009, 0.005]),
+        ([measured("")[0], ["%", ""], *measured("")[1:]], ["12%", "5%"], [12, 5]),
         (measured(" yrs"), ["12 years", "5"], [12, 5]),
         (measured(" USD"), ["$ (4.00)", "$ -"], [-4, 0]),
     ],
@@ -195,7 +197,7 @@ def measured(unit, scale=1):
 def test_new_rows_are_put_on_the_scale_that_was_trained_on(tmp_path, capsys, old, new, meant):
     write_project(capture(trained(save(tmp_path / "old.csv", old))), tmp_path / "work.mlpviz")
     shot = read_project(tmp_path / "work.mlpviz").snapshot()
-    path = save(tmp_path / "new.csv", [["x", "y"], *([cell, "a"] for cell in new)])
+    path = save(tmp_path / "new.csv", [["x", "y"], *([cell, "" if cell == "(%)" else "a"] for cell in new)])
     assert predict(shot, path).columns[0].values.tolist() == meant
     check_script(shot, path, capsys)
 
@@ -226,3 +228,25 @@ def test_the_command_replaces_an_earlier_export_but_not_the_users_own_file(tmp_p
     assert [main(["export", project, str(path)]) for path in (out, out, own)] == [0, 0, 1]
     assert "not an earlier export" in capsys.readouterr().err
     assert own.read_bytes() == before
+
+
+def under_units(unit):
+    header, *rows = measured("")
+    return [header, [unit, ""], *rows]
+
+
+@pytest.mark.parametrize("old", [under_units("(kg)"), measured(" kg")])
+@pytest.mark.parametrize("new", [under_units("lb"), measured(" lbs")])
+def test_a_row_of_units_counts_like_units_in_the_cells(tmp_path, capsys, old, new):
+    shot, path = trained(save(tmp_path / "old.csv", old)).snapshot(), save(tmp_path / "new.csv", new)
+    with pytest.raises(UserError, match="in “lb”, but the network was trained on “kg”"):
+        predict(shot, path)
+    with pytest.raises(SystemExit, match="Convert them to kg"):
+        run_script(shot, path, capsys)
+
+
+def test_commas_between_new_cells_mean_decimal_points_whatever_was_trained_on(tmp_path, capsys):
+    shot = trained(save(tmp_path / "old.csv", COMMAS, ";")).snapshot()
+    path = save(tmp_path / "new.csv", [PLAIN[0], ["2.500", "rot", "a"], ["1.125", "rot", "b"]])
+    assert predict(shot, path).columns[0].values.tolist() == [2.5, 1.125]
+    check_script(shot, path, capsys)

@@ -186,3 +186,9 @@ def test_the_command_prints_csv_and_says_when_the_weights_are_not_the_result(tmp
     assert "the initial weights" in printed.err
     code = "import sys; from mlpviz.cli import main; sys.exit(main(sys.argv[1:]) or 'PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, "predict", project, rows], check=True, capture_output=True)
+
+
+def test_a_bare_number_among_percentages_is_read_alike_when_typed_and_its_reading_is_told():
+    shot = trained("rate,y\n" + "".join(f"{3 * n + 1}%,{'ab'[n % 2]}\n" for n in range(20))).snapshot()
+    assert [typed_row(shot, {"rate": text})[0].values[0] for text in ("30", "30%", "0.3")] == [0.3] * 3
+    assert "read as fractions, 0.5 as 50%" in predict(shot, Pasted("rate,y\n0.9,a\n")).notes[0]

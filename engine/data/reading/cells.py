@@ -35,6 +35,8 @@ class Cells:
     names: tuple[str, ...] | None = None
     # What the file itself declares.
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # By the frame's own names for its columns.
+    units: Mapping[str, str] = field(default_factory=dict)
     target: tuple[str, ...] = ()
     image: ImageShape | None = None
     column_major: bool = False

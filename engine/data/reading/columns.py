@@ -45,6 +45,7 @@ class ColumnReader:
 
     def __init__(self, cells: Cells, usual: ImportOptions = PROPOSED) -> None:
         self._options, self._lines, self._usual = cells.options, cells.lines, usual
+        self._units = cells.units
         self._evident = self._options.decimal or evident_decimal(cells.frame)
         self._decimal = self._evident or usual.decimal or "."
         self._date_order = self._options.dates
@@ -109,7 +110,8 @@ class ColumnReader:
         self._gaps.update(dict(markers.cast(pl.String).alias("marker").value_counts().sort("marker").rows()))
 
     def _numbers(self, name: str, cells: pl.Series, forced: bool, like: Column | None) -> Column | None:
-        numbers = read_numbers(cells, self._decimal, self._options.decimal is not None, like)
+        unit = self._units.get(cells.name, "")
+        numbers = read_numbers(cells, self._decimal, self._options.decimal is not None, like, unit)
         values = self._accept(name, cells, numbers.values, "number", forced)
         if values is not None or len(numbers.units) > 1:
             self._notes += [f"In {quoted(name)}, {remark}." for remark in numbers.remarks]

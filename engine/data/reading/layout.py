@@ -10,7 +10,7 @@ from engine.arrays import Indices
 from engine.data.reading.cells import Cells, spread
 from engine.data.reading.heading import Bulk, Row, find_header
 from engine.data.reading.options import ALIGNED, SPACES, choice_name
-from engine.data.reading.spelling import COMMENT, TOTAL, is_unit, is_value
+from engine.data.reading.spelling import COMMENT, TOTAL, is_unit, is_value, unit_in
 from engine.data.reading.totals import group_totals
 from engine.data.reading.wording import counted, on_lines, quoted
 from engine.errors import UserError
@@ -39,7 +39,9 @@ def find_table(cells: Cells, names: Collection[str] = (), labels: Collection[str
     first, last = rows.kept[[0, -1]]
     frame = cells.frame[first : last + 1] if last - first + 1 == len(rows.kept) else cells.frame[rows.kept]
     notes = (*cells.notes, *rows.notes)
-    return replace(cells, frame=frame, lines=cells.lines[rows.kept], options=options, notes=notes, names=titles)
+    return replace(
+        cells, frame=frame, lines=cells.lines[rows.kept], options=options, notes=notes, names=titles, units=rows.units
+    )
 
 
 class _Rows:
@@ -51,6 +53,7 @@ class _Rows:
         self.notes = [f"Skipped the first {counted(self.skip, 'line')}, as asked."] if self.skip else []
         self.kept = np.flatnonzero(cells.lines > self.skip)
         self.header_row = 0
+        self.units: dict[str, str] = {}
         self.filled = np.zeros(cells.frame.height, np.intp)
         for column in cells.frame:
             self.filled += column.is_not_null().to_numpy()
@@ -105,6 +108,9 @@ class _Rows:
             self.notes.append(f"Took the numbers on line {self.skip + 1} for the columns' names.")
         below = head[start + 1 : start + 4]
         units = next((number for number, row in enumerate(below) if not _is_subheading(row, bulk)), 0)
+        for row in below[:units]:
+            cells = zip(self.cells.frame.columns, row, strict=True)
+            self.units |= {column: unit for column, cell in cells if (unit := unit_in(cell or ""))}
         self.drop(self.kept[:units], "row", " of units or remarks under the header")
         return head[start]
 

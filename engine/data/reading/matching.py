@@ -29,7 +29,7 @@ def read_like(source: Source, like: Dataset, options: ImportOptions, progress: P
     order = sorted(shown, key=lambda number: number not in matches)
     wanted = [matches[n].name if n in matches else titles[n] or f"Column {shown.index(n) + 1}" for n in order]
     names = dict(zip(order, unique_names(wanted, []), strict=True))
-    reader, columns = ColumnReader(cells, _usual(like)), []
+    reader, columns = ColumnReader(cells, _usual(like, cells)), []
     for done, number in enumerate(shown):
         progress(0.5 + done / len(shown) / 2)
         series, model = cells.frame.to_series(number), matches.get(number)
@@ -46,10 +46,12 @@ def read_like(source: Source, like: Dataset, options: ImportOptions, progress: P
     return replace(dataset, notes=tuple(notes), import_options=reader.options.as_json())
 
 
-def _usual(like: Dataset) -> ImportOptions:
+def _usual(like: Dataset, cells: Cells) -> ImportOptions:
     saved = like.import_options
+    # Whoever has changed to commas between the cells has changed to decimal points too.
+    has_changed = cells.options.separator == "," != saved.get("separator")
     return ImportOptions(
-        decimal=saved.get("decimal"),
+        decimal="." if has_changed else saved.get("decimal"),
         dates=saved.get("dates"),
         missing=tuple(saved.get("missing") or ()),
         keep=tuple(saved.get("keep") or ()),

@@ -32,13 +32,15 @@ def evident_decimal(frame: pl.DataFrame) -> str | None:
     return None if points == commas else "." if points > commas else ","
 
 
-def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False, like: Column | None = None) -> Numbers:
+def read_numbers(
+    cells: pl.Series, decimal: str, fixed: bool = False, like: Column | None = None, unit: str = ""
+) -> Numbers:
     """Unless `decimal` is `fixed`, it gives way where a cell can only be read with the other mark."""
     if cells.dtype != pl.String:
-        return without_units(cells.to_numpy(), None, like)
+        return without_units(cells.to_numpy(), None, like, unit)
     plain = _plain(cells, decimal)
     if plain is not None:
-        return without_units(plain.to_numpy(), None, like)
+        return without_units(plain.to_numpy(), None, like, unit)
     parts = _undressed(cells)
     first, second = (_with_mark(parts["digits"], mark) for mark in (decimal, _OTHER_MARK[decimal]))
     only_first, only_second = ~np.isnan(first) & np.isnan(second), np.isnan(first) & ~np.isnan(second)
@@ -56,7 +58,7 @@ def read_numbers(cells: pl.Series, decimal: str, fixed: bool = False, like: Colu
         remarks.append(f"{quoted(cells[row])} was read as {number_text(second[row])}, like the numbers around it")
     negative = (parts["sign"] == "-") | (parts["sign"] == "(")
     values = np.where(negative.fill_null(False).to_numpy(), -values, values)
-    numbers = without_units(values, parts["before"].fill_null(parts["after"]), like)
+    numbers = without_units(values, parts["before"].fill_null(parts["after"]), like, unit)
     return numbers._replace(remarks=(*remarks, *numbers.remarks))
 
 

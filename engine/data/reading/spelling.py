@@ -59,6 +59,7 @@ _UNIT_CELL = re.compile(
     rf"[(\[].*[)\]]|(?:in )?(?:{CURRENCY}|{UNIT})(?:/\w+)?|:?-+:?"
     r"|(?i:units?|continuous|discrete|string|numeric|float|int)"
 )
+DECLARED_UNIT = rf"[(\[]?(?:in )?({CURRENCY}|{UNIT})[)\]]?"
 COMMENT = r"^(?:#+|//|%+)(?:\s|$)"
 
 
@@ -73,6 +74,12 @@ def is_gap(cell: str) -> bool:
 
 def is_unit(cell: str) -> bool:
     return bool(_UNIT_CELL.fullmatch(cell))
+
+
+def unit_in(cell: str) -> str:
+    """The unit that a cell such as "(kg)" or "in USD" names, if it is a known one."""
+    match = re.fullmatch(DECLARED_UNIT, unicodedata.normalize("NFKC", cell))
+    return match[1] if match else ""
 
 
 def is_comment(line: str) -> bool:

@@ -12,7 +12,7 @@ from engine.data.reading.formats import read_cells
 from engine.data.reading.layout import find_table
 from engine.data.reading.options import ImportOptions, Preview, Source
 from engine.data.reading.proposal import is_id, propose_image, propose_targets, propose_task
-from engine.data.reading.totals import ends_in_totals
+from engine.data.reading.totals import row_of_totals
 from engine.data.reading.wording import counted, named
 from engine.data.roles import check_trainable, find_column, with_roles
 from engine.errors import UserError
@@ -51,10 +51,11 @@ def _dataset(name: str, cells: Cells, progress: Progress) -> tuple[Dataset, Impo
     for done, (number, title) in enumerate(zip(filled, names, strict=True)):
         progress(0.9 * done / len(names))
         columns.append(reader.read(title, cells.frame.to_series(number), kinds.get(title)))
-    if ends_in_totals(columns):
-        note = f"Skipped line {cells.lines[-1]}, whose numbers are the totals of those above it."
-        above = replace(cells, frame=cells.frame[:-1], lines=cells.lines[:-1], notes=(*cells.notes, note))
-        return _dataset(name, above, progress)
+    if (end := row_of_totals(columns)) is not None:
+        note = f"Skipped line {cells.lines[end]}, whose numbers are the totals of the other rows."
+        rest = slice(-1) if end else slice(1, None)
+        others = replace(cells, frame=cells.frame[rest], lines=cells.lines[rest], notes=(*cells.notes, note))
+        return _dataset(name, others, progress)
     dataset = _assigned(Dataset(name, tuple(columns), "regression", lines=cells.lines), cells)
     progress(0.95)
     options = replace(reader.options, target=tuple(each.name for each in dataset.targets), task=dataset.task)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from engine.arrays import Floats
 from engine.data.dataset import Column
 from engine.data.reading.spelling import GROUP_TOTAL
 
@@ -19,9 +20,14 @@ def group_totals(cells: pl.Series) -> np.typing.NDArray[np.bool_]:
     return closes.to_numpy()
 
 
-def ends_in_totals(columns: Sequence[Column]) -> bool:
-    """Whether most numbers of the last row are the sums of those above them."""
-    filled = [each.values for each in columns if each.kind == "number" and not np.isnan(each.values[-1])]
+def row_of_totals(columns: Sequence[Column]) -> int | None:
+    """The last row or the first, if most of its numbers are the sums of all the other rows."""
+    numbers = [each.values for each in columns if each.kind == "number"]
+    return -1 if _ends_in_totals(numbers) else 0 if _ends_in_totals([values[::-1] for values in numbers]) else None
+
+
+def _ends_in_totals(numbers: Sequence[Floats]) -> bool:
+    filled = [values for values in numbers if not np.isnan(values[-1])]
     if not filled or len(filled[0]) < _FEWEST_ROWS:
         return False
     # In a series that doubles, each value is about the sum of the earlier ones too.

@@ -21,8 +21,14 @@ class Numbers(NamedTuple):
     units: tuple[str, ...] = ()
 
 
-def without_units(values: Floats, written: pl.Series | None, like: Column | None) -> Numbers:
-    """`written` is each cell's unit. New rows keep to the scale of `like`, the column that was trained on."""
+def without_units(values: Floats, written: pl.Series | None, like: Column | None, declared: str) -> Numbers:
+    """`written` is each cell's unit, and `declared` the one in a row of units under the header.
+
+    New rows keep to the scale of `like`, the column that was trained on.
+    """
+    # A table to train on keeps its bare numbers as they are, even under a per cent sign.
+    if declared and (like or declared != "%"):
+        written = pl.repeat(declared, len(values), eager=True) if written is None else written.fill_null(declared)
     if written is None and not (like and like.unit):
         return Numbers(values)
     found, has_unit = tuple[str, ...](), np.zeros(len(values), bool)
@@ -41,11 +47,14 @@ def without_units(values: Floats, written: pl.Series | None, like: Column | None
     bare = np.abs(values[~has_unit])
     if like and like.unit == "%" and (bare > max(1, 2 * like.largest)).any():
         return Numbers(_fractions(values), ("bare numbers were read as percentages too, 50 as 0.5",), ("%",))
+    if like and like.unit == "%" and (bare > 0).any():
+        remark = "bare numbers were read as fractions, 0.5 as 50%"
+        return Numbers(np.where(has_unit, _fractions(values), values), (remark,), ("%",))
     # Beside a bare 45, 45% means 45; otherwise it is what a spreadsheet holds for it.
     if found == ("%",) and (like.unit == "%" or like.largest <= 1 if like else not (bare > 1).any()):
         remark = "percentages were read as fractions, 50% as 0.5"
         return Numbers(np.where(has_unit, _fractions(values), values), (remark,), found)
-    remarks = tuple(f"the unit {quoted(unit)} was left off" for unit in found)
+    remarks = tuple(f"the unit {quoted(unit)} was left off" for unit in found if not declared)
     return Numbers(values, remarks, () if found == ("%",) else found)
 
 

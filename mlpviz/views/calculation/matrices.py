@@ -117,6 +117,7 @@ class Matrices(View):
         self._caption.setProperty("look", "muted")
         self.copy_buttons = {name: button(name, f"Copy this step as {name}.", "small") for name in get_args(Language)}
         scroll, top, whole = QScrollArea(), QHBoxLayout(), QVBoxLayout(self)
+        self.scroller = scroll
         scroll.setWidget(self.board)
         scroll.setAccessibleName("Matrices")
         scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -137,9 +138,7 @@ class Matrices(View):
         self.statements = self._statements(snapshot)
         self.board.show_statements(self.statements, self._viewing.choices.digits)
         step = snapshot.step
-        self._caption.setText(
-            f"{step.stage.phase}, a whole layer at once" if step else "Press Step to see each step as matrices."
-        )
+        self._caption.setText(f"{step.stage.phase}, a whole layer at once" if step else "Press Step to fill this.")
         if step and not self.statements:
             self._caption.setText("Your answer comes first, in the Calculation tab.")
         for made in self.copy_buttons.values():

@@ -18,6 +18,9 @@ class Sparkline(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.hideButtons()
         self.plotItem.getViewBox().setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(0, 6, 8, 0)
+        for side in ("bottom", "left"):
+            # Only now: once an axis has a title, this very call multiplies its numbers by 1,000.
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAccessibleName("Curve of the selected weight or unit")
 
@@ -34,7 +37,6 @@ class Sparkline(pg.PlotWidget):  # type: ignore[misc]
                 axis.setTextPen(colours.muted)
                 axis.setTickFont(sized(self.font(), 10 * scale))
                 axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=3)
-                axis.enableAutoSIPrefix(False)
                 axis.setLabel(title, color=colours.muted, **{"font-size": f"{round(11 * scale)}px"})
         self.curve.setData(np.asarray(xs, float), np.asarray(ys, float))
         self.point.setData([here[0]], [here[1]], pen=pg.mkPen(colours.card), brush=pg.mkBrush(colours.backward))

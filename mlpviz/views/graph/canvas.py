@@ -19,7 +19,7 @@ from mlpviz.views.graph.headers import Headers, layer_title
 from mlpviz.views.graph.layout import HEADER, Camera, Layout
 from mlpviz.views.graph.readout import paint_readout
 from mlpviz.views.graph.scene import Scene, build_scene, next_scale
-from mlpviz.views.graph.units import UnitPainter, paint_pill, short
+from mlpviz.views.graph.units import UnitPainter, paint_pill, pill_box, short
 from mlpviz.views.view import View
 from mlpviz.widgets import one_line
 
@@ -155,7 +155,7 @@ class GraphCanvas(View):
                 units.paint(self._pictures, pointed, self._troubled)
             if has_names:
                 units.paint_names(self._margins)
-            self._paint_captions(painter, scene)
+            self._paint_captions(painter, scene, units.taken)
             painter.setClipping(False)
             if pointed and self.pointer:
                 painter.setFont(self.font())
@@ -224,16 +224,18 @@ class GraphCanvas(View):
                 painter, self.motion.currentValue() if is_moving else ARROWS_AT, scene.is_backward, phase
             )
 
-    def _paint_captions(self, painter: QPainter, scene: Scene) -> None:
+    def _paint_captions(self, painter: QPainter, scene: Scene, taken: list[QRectF]) -> None:
+        """Values on the edges, each only where it covers no other number."""
         painter.setFont(sized(self.font(), 11 * self.layout_.scale, is_bold=True))
         colour = theme().forward if scene.step and not scene.is_backward else theme().backward
-        taken: list[QPointF] = []
+        usual = 0.6 if scene.is_backward and isinstance(scene.focus, Unit) else 0.4
         for weight in sorted(scene.captions, key=lambda each: -abs(scene.captions[each]))[:MOST_CAPTIONS]:
-            is_outgoing = scene.is_backward and isinstance(scene.focus, Unit)
-            place = self.edges.point_on(weight, 0.6 if is_outgoing else 0.4)
-            is_clear = all(abs(place.y() - other.y()) > 17 or abs(place.x() - other.x()) > 46 for other in taken)
             columns = self.layout_.columns[weight.layer - 1 : weight.layer + 1]
-            if is_clear and (len(scene.captions) == 1 or all(column.is_units for column in columns)):
-                taken.append(place)
-                text = short(scene.captions[weight], 4 if isinstance(scene.focus, Weight) else 2)
-                paint_pill(painter, place, text, theme().text, colour)
+            if len(scene.captions) > 1 and not all(column.is_units for column in columns):
+                continue
+            text = short(scene.captions[weight], 4 if isinstance(scene.focus, Weight) else 2)
+            for along in (usual, 0.5, 1 - usual):
+                place = self.edges.point_on(weight, along)
+                if not any(map(pill_box(painter, place, text, True).intersects, taken)):
+                    taken.append(paint_pill(painter, place, text, theme().text, colour))
+                    break

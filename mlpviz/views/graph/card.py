@@ -1,9 +1,10 @@
 """The graph with what stands round it: the strip of phases, the legend, and the buttons for layers."""
 
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from engine.settings.layers import with_layer, without_layer
@@ -34,15 +35,20 @@ class PhaseStrip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, scale = theme(), text_scale(self)
         now = PHASES.index(self.phase) if self.phase else -1
-        pitch = min(92 * scale, self.width() / len(PHASES))
+        # Each pill is as wide as its word needs, so that the words shrink only when there is no other way.
+        metrics = QFontMetricsF(sized(self.font(), 12 * scale, is_bold=True))
+        words = [metrics.horizontalAdvance(phase) for phase in PHASES]
+        shrink = min(1, self.width() / (sum(words) + 15 * len(PHASES)))
+        spare = min(44 * scale, (self.width() - shrink * sum(words)) / len(PHASES))
+        edges = list(accumulate((shrink * word + spare for word in words), initial=0.5))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(sized(self.font(), min(12 * scale, pitch / 6), is_bold=True))
+            painter.setFont(sized(self.font(), 12 * scale * shrink, is_bold=True))
             for place, phase in enumerate(PHASES):
                 lit = colours.forward if place < 2 else colours.backward
                 fill, ink = (lit, colours.card) if place == now else (colours.soft, colours.accent)
                 fill, ink = (colours.card, colours.muted) if place > now else (fill, ink)
-                pill = QRectF(place * pitch + 0.5, 2.5, pitch - 5, 24 * scale)
+                pill = QRectF(edges[place], 2.5, edges[place + 1] - edges[place] - 4, 24 * scale)
                 painter.setPen(QColor(colours.border if place > now else fill))
                 painter.setBrush(QColor(fill))
                 painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
@@ -57,7 +63,7 @@ class Legend(QWidget):
         self.setAccessibleName("Colour scale")
 
     def sizeHint(self) -> QSize:
-        return QSize(160, 31) * text_scale(self)
+        return QSize(160, round(31 * text_scale(self)))
 
     def show_scale(self, scale: float, of: str) -> None:
         if (scale, of) != self.shown:

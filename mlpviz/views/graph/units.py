@@ -34,10 +34,15 @@ def picture(values: Floats) -> QImage:
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32).copy()
 
 
-def paint_pill(painter: QPainter, centre: QPointF, text: str, ink: str, border: str | None = None) -> None:
+def pill_box(painter: QPainter, centre: QPointF, text: str, has_border: bool) -> QRectF:
     metrics = painter.fontMetrics()
-    box = QRectF(0, 0, metrics.horizontalAdvance(text) + (12 if border else 6), metrics.height() + bool(border) * 2)
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + (12 if has_border else 6), metrics.height() + has_border * 2)
     box.moveCenter(centre)
+    return box
+
+
+def paint_pill(painter: QPainter, centre: QPointF, text: str, ink: str, border: str | None = None) -> QRectF:
+    box = pill_box(painter, centre, text, bool(border))
     fill = QColor(theme().card)
     fill.setAlphaF(1 if border else 0.88)
     painter.setPen(QPen(QColor(border), 1) if border else QPen(Qt.PenStyle.NoPen))
@@ -45,12 +50,15 @@ def paint_pill(painter: QPainter, centre: QPointF, text: str, ink: str, border: 
     painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
     painter.setPen(QColor(ink))
     painter.drawText(box, CENTRED, text)
+    return box
 
 
 class UnitPainter:
     def __init__(self, painter: QPainter, layout: Layout, scene: Scene, font: QFont) -> None:
         self._painter, self._layout, self._scene, self._font = painter, layout, scene, font
         self._scale, self._colours = layout.scale, theme()
+        # Where numbers have been written.
+        self.taken: list[QRectF] = []
 
     def paint(self, pictures: Sequence[Floats | None], pointed: Part | None, troubled: Sequence[Unit]) -> None:
         for layer, column in enumerate(self._layout.columns):
@@ -179,7 +187,7 @@ class UnitPainter:
         if a is not None:
             half = painter.fontMetrics().horizontalAdvance(text := short(a)) / 2 + 3
             x = rect.center().x() if is_roomy else left - half if layer else right + half
-            paint_pill(painter, QPointF(x, middle), text, self._colours.text)
+            self.taken.append(paint_pill(painter, QPointF(x, middle), text, self._colours.text))
             left = min(left, x - half)
         if delta is not None:
             is_below = is_roomy and column.pitch - column.size >= 13 * scale
@@ -188,7 +196,7 @@ class UnitPainter:
             half = painter.fontMetrics().horizontalAdvance(text := f"δ {short(delta, 3)}") / 2 + 3
             beside = QPointF(left - half if layer == len(self._layout.columns) - 1 else right + half, middle)
             below = QPointF(rect.center().x(), rect.bottom() + 9 * scale)
-            paint_pill(painter, below if is_below else beside, text, self._colours.backward)
+            self.taken.append(paint_pill(painter, below if is_below else beside, text, self._colours.backward))
 
     def _ring_all(self, layer: int, units: range, colour: str) -> None:
         column = self._layout.columns[layer]

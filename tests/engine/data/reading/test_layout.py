@@ -149,3 +149,7 @@ def test_a_spreadsheets_subtotals_are_skipped(read):
     dataset = read("width,kind,height\n" + rows)
     assert dataset.columns[0].values.tolist() == [1.5, 2.5, 3.5, 5.5, 6.5, 7.5]
     assert "2 rows of totals" in dataset.notes[0]
+
+
+def test_a_first_row_of_totals_is_skipped(read, cells):
+    assert cells(read(f"{HEADER}24.75,151,Total\n{BODY}")) == TABLE
