@@ -68,6 +68,11 @@ def one_line(text: str) -> str:
     return "↵".join(text.splitlines())
 
 
+def typeset_number(text: str) -> str:
+    """Python's -2e-05 as −2e−5."""
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
 def menu_text(text: str) -> str:
     """Text for a menu, tab or button, where a lone & would vanish."""
     return one_line(text).replace("&", "&&").replace("\t", " ")

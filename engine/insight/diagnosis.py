@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats
 from engine.insight.diagnosis_evidence import Evidence
 from engine.maths.backprop import Layer
-from engine.settings.defaults import FEWEST_ROWS_TO_STOP_EARLY
+from engine.settings.defaults import FEWEST_ROWS_TO_STOP_EARLY, two_digits
 from engine.training.scores import FitScores
 from engine.training.snapshot import Snapshot
 
@@ -79,10 +79,8 @@ def _oscillation(evidence: Evidence) -> Finding | None:
     recent = evidence.training[-epochs - 1 :]
     if not (_zigzags(recent, evidence.guess.training) or (recent[-1] > 0.95 * recent[0] and _bounces(evidence))):
         return None
-    rate = evidence.settings.rate / 3
-    return Finding(
-        "oscillation", f"Training oscillates, as each step overshoots. Try a learning rate of {float(f'{rate:.2g}'):g}."
-    )
+    rate = two_digits(evidence.settings.rate / 3)
+    return Finding("oscillation", f"Training oscillates, as each step overshoots. Try a learning rate of {rate:g}.")
 
 
 def _zigzags(errors: Floats, guess: float) -> bool:

@@ -63,7 +63,7 @@ def _rate_for(settings: Settings, default: Settings, dataset: Dataset) -> float:
     rows = dataset.rows if dataset.rows < FEWEST_ROWS_TO_SPLIT else round(0.6 * dataset.rows)
     size = settings.batch_size(rows)
     share = min(1, 4 * size / default.batch_size(rows)) / (size if settings.combine == "sum" else 1)
-    return default.rate if share == 1 else _rounded(default.rate * share)
+    return default.rate if share == 1 else two_digits(default.rate * share)
 
 
 def preset_changes(preset: str, dataset: Dataset, output: str | None = None) -> dict[str, Any]:
@@ -103,9 +103,9 @@ def _ng(dataset: Dataset, is_linear: bool) -> dict[str, Any]:
         "loss": "squared" if is_linear else "cross-entropy",
         "rate": 0.3 if is_linear else 1.0,
         "momentum": 0.0,
-        "l2": 0.0 if dataset.rows < FEWEST_ROWS_TO_SPLIT else _rounded(min(1, dataset.rows / 5000)),
+        "l2": 0.0 if dataset.rows < FEWEST_ROWS_TO_SPLIT else two_digits(min(1, dataset.rows / 5000)),
         "init": "epsilon",
-        "epsilon": _rounded(min(1, sqrt(6 / max(1, len(dataset.inputs))))),
+        "epsilon": two_digits(min(1, sqrt(6 / max(1, len(dataset.inputs))))),
     }
 
 
@@ -179,7 +179,7 @@ def _for_compression(dataset: Dataset) -> dict[str, Any]:
     if dataset.image:
         # The error is summed over the pixels, and its first large steps would saturate tanh units.
         code = min(32, max(1, width // 4))
-        return {"hidden": (code,), "activation": ("relu",), "rate": _rounded(min(0.005, 0.5 / width))}
+        return {"hidden": (code,), "activation": ("relu",), "rate": two_digits(min(0.005, 0.5 / width))}
     return _LINEAR | {"hidden": (min(UNITS, max(1, width // 2)),), "rate": _rate(0.015, dataset)}
 
 
@@ -194,16 +194,16 @@ def _capacity(dataset: Dataset) -> dict[str, Any]:
     # Each input is one more way to fit noise. Where there are few rows to each, L1 picks out the inputs that matter.
     l2 = min(0.1 * inputs, rows / 50)
     l1 = min(0.03 * inputs, 0.2 * sqrt(rows)) if inputs >= 20 and rows < 20 * inputs else 0.0
-    return {"hidden": hidden, "l2": _rounded(l2), "l1": _rounded(l1)}
+    return {"hidden": hidden, "l2": two_digits(l2), "l1": two_digits(l1)}
 
 
 def _rate(usual: float, dataset: Dataset) -> float:
     """Columns that rise and fall together steepen the error in proportion to their number, so steps must shorten."""
     width = max(len(dataset.inputs), len(dataset.targets)) / (8 if dataset.image else 1)
-    return _rounded(usual * min(1, 60 / width))
+    return two_digits(usual * min(1, 60 / width))
 
 
-def _rounded(value: float) -> float:
+def two_digits(value: float) -> float:
     """To one or two digits, for the sake of those who check an update by hand."""
     return float(f"{value:.2g}")
 

@@ -7,6 +7,7 @@ from typing import Any
 from engine.data.dataset import Dataset
 from engine.errors import UserError
 from engine.settings import SETTINGS, Setting, Settings
+from engine.settings.defaults import two_digits
 from engine.settings.kinds import Number
 from engine.settings.revising import revise
 
@@ -54,7 +55,7 @@ def suggested_values(settings: Settings, varied: str) -> tuple[Any, ...]:
         widest = max([16, *(2 * units for units in settings.hidden if units > 16)])
         return tuple((widest // part,) for part in (16, 8, 4, 2, 1))
     if varied == "rate":
-        return tuple(float(f"{settings.rate * factor:.2g}") for factor in (0.1, 0.3, 1, 3, 10))
+        return tuple(two_digits(settings.rate * factor) for factor in (0.1, 0.3, 1, 3, 10))
     return {"l2": (0, 0.1, 0.3, 1, 3, 10), "train_share": (10, 25, 50, 75, 100)}[varied]
 
 

@@ -13,7 +13,12 @@ from mlpviz.display import require_qt
 
 PICTURES = (".png", ".svg")
 # Files of these kinds may hold the user's own table or code. An earlier export holds these words.
-MARKS = {".csv": b"training_error", ".py": b"exported from mlpviz", ".mat": b"mlpviz_design", ".npz": b"mlpviz_design"}
+MARKS = {
+    ".csv": b"epoch,training_error,validation_error",
+    ".py": b"exported from mlpviz",
+    ".mat": b"mlpviz_design",
+    ".npz": b"mlpviz_design",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

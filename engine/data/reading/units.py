@@ -45,9 +45,9 @@ def without_units(values: Floats, written: pl.Series | None, like: Column | None
         remark = f"the units differ ({named(found)}), so the cells that have one are not numbers until they agree"
         return Numbers(np.where(has_unit, np.nan, values), (remark,), found)
     bare = np.abs(values[~has_unit])
-    if like and like.unit == "%" and (bare > max(1, 2 * like.largest)).any():
-        return Numbers(_fractions(values), ("bare numbers were read as percentages too, 50 as 0.5",), ("%",))
     if like and like.unit == "%" and (bare > 0).any():
+        if (bare > max(1, 2 * like.largest)).any():
+            return Numbers(_fractions(values), ("bare numbers were read as percentages too, 50 as 0.5",), ("%",))
         remark = "bare numbers were read as fractions, 0.5 as 50%"
         return Numbers(np.where(has_unit, _fractions(values), values), (remark,), ("%",))
     # Beside a bare 45, 45% means 45; otherwise it is what a spreadsheet holds for it.

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.insight.spans import round_up
+from mlpviz.widgets import typeset_number
 
 FINE_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 Ticks = list[tuple[float, str]]
@@ -23,7 +24,7 @@ def linear_ticks(top: float, most: int, written_out_below: float) -> Ticks:
 
 
 def _short(value: float) -> str:
-    return f"{value:.3g}".replace("e+0", "e").replace("e-0", "e−").replace("e+", "e").replace("-", "−")
+    return typeset_number(f"{value:.3g}")
 
 
 def log_range(low: float, high: float) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from mlpviz.viewing import COLOURINGS, Viewing
 from mlpviz.views.graph.graph import NetworkGraph
 from mlpviz.views.graph.headers import round_button
 from mlpviz.views.view import View
-from mlpviz.widgets import Line, button, label, tooltip
+from mlpviz.widgets import Line, button, label, tooltip, typeset_number
 
 
 class PhaseStrip(QWidget):
@@ -79,10 +79,8 @@ class Legend(QWidget):
             painter.fillRect(QRectF(0, 3, self.width(), 8 * scale), ramp)
             painter.setFont(sized(self.font(), 11 * scale))
             painter.setPen(QColor(colours.muted))
-            line, size = (
-                QRectF(0, 14 * scale, self.width(), 16 * scale),
-                f"{end:.4g}" if 0.01 <= end < 1e4 else f"{end:.0e}".replace("e+0", "e").replace("e-0", "e−"),
-            )
+            line = QRectF(0, 14 * scale, self.width(), 16 * scale)
+            size = typeset_number(f"{end:.4g}" if 0.01 <= end < 1e4 else f"{end:.0e}")
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, f"−{size}")
             painter.drawText(line, Qt.AlignmentFlag.AlignHCenter, of.lower().removeprefix("last "))
             painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"+{size}")

@@ -13,7 +13,7 @@ from engine.training.steps import Stage
 from mlpviz.theme import mix, signed_colour, signed_pixels, sized, theme
 from mlpviz.views.graph.layout import BIAS_RADIUS, Column, Layout
 from mlpviz.views.graph.scene import Scene
-from mlpviz.widgets import one_line
+from mlpviz.widgets import one_line, typeset_number
 
 ROUNDING = 0.16
 CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -25,7 +25,7 @@ def short(value: float, decimals: int = 2) -> str:
     if isnan(value):
         return "?"
     if size >= 1e5 or (0 < size < 10**-decimals / 2 and decimals > 2):
-        return f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+        return typeset_number(f"{value:.0e}")
     return f"{value:z.{0 if size >= 100 else 1 if size >= 10 else decimals}f}".replace("-", "−")
 
 

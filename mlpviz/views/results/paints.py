@@ -12,7 +12,7 @@ from shiboken6 import VoidPtr
 
 from engine.arrays import Floats
 from mlpviz.theme import class_colour, mix, theme
-from mlpviz.widgets import one_line
+from mlpviz.widgets import one_line, typeset_number
 
 Pixels = NDArray[np.uint32]
 
@@ -28,7 +28,7 @@ FARTHEST = 20_000
 
 def number(value: float, digits: int = 4) -> str:
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value + 0.0:.{digits}g}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+    return typeset_number(text)
 
 
 def write(painter: QPainter, box: QRectF, text: str, colour: str | QColor, align: Qt.AlignmentFlag = CENTRE) -> None:
